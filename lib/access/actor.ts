@@ -1,0 +1,11 @@
+import { ReinsError } from "@/lib/base/errors";
+import { can, type Permission, type Role, roleNeeded } from "./roles";
+
+/** The person behind a request, with the roles that this request may use. */
+export type Actor = { id: string; name: string; email: string; roles: Role[]; via: "web" | "api" };
+
+export function requirePermission(actor: Actor, permission: Permission): void {
+  if (!can(actor.roles, permission)) {
+    throw new ReinsError("forbidden", `${roleNeeded(permission)} Ask an admin, or use a token that has it.`);
+  }
+}

@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { decision, severity, signalSource } from "./steering";
+
+function event<const Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  data: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type>; data: z.ZodObject<Shape> }> {
+  return z.object({ type: z.literal(type), data: z.object(data) });
+}
+
+const run = { run_id: z.string() };
+const proposal = { proposal_id: z.string(), commit: z.string() };
+const status = { status: z.string(), reason: z.string().nullable() };
+
+/** Everything that Reins records. Stored events are read back through this union, so a change here needs a migration. */
+export const eventBody = z.discriminatedUnion("type", [
+  event("record.changed", {
+    kind: z.enum(["user", "token", "provider", "project", "agent", "settings", "sample", "job"]),
+    id: z.string(),
+    action: z.enum(["created", "updated", "removed"]),
+  }),
+  event("goal.created", { title: z.string() }),
+  event("goal.edited", { fields: z.array(z.string()) }),
+  event("goal.status", status),
+  event("unit.status", status),
+  event("run.status", { ...run, ...status }),
+  event("run.step", {
+    ...run,
+    step_id: z.string(),
+    kind: z.enum(["input", "reply", "tool", "compaction"]),
+    /** The tool's name, for a tool step. */
+    tool: z.string().nullable(),
+    summary: z.string(),
+    failed: z.boolean(),
+  }),
+  event("question.asked", { ...run, question_id: z.string(), kind: z.string(), text: z.string() }),
+  event("question.answered", { ...run, question_id: z.string(), answer: z.string() }),
+  event("proof.attested", { ...run, check_id: z.string(), holds: z.boolean() }),
+  event("proposal.created", { ...proposal, files: z.number() }),
+  event("proposal.reviewed", { ...proposal, verdict: z.string(), notes: z.string().nullable() }),
+  event("proposal.status", { ...proposal, ...status }),
+  event("steering.received", {
+    signal_id: z.string(),
+    source: signalSource,
+    severity,
+    scope: z.object({ unit_ids: z.array(z.string()) }),
+    feedback: z.string(),
+  }),
+  event("steering.decided", { signal_id: z.string(), decision, rationale: z.string() }),
+]);
+
+export type EventBody = z.infer<typeof eventBody>;
+
+export const eventView = z.intersection(
+  z.object({
+    seq: z.number(),
+    unit_id: z.string().nullable(),
+    actor: z.object({ id: z.string(), name: z.string() }).nullable(),
+    created_at: z.iso.datetime(),
+  }),
+  eventBody,
+);
+
+export type EventView = z.infer<typeof eventView>;
+
+/** A hint to live listeners. It can be lost: whoever needs the facts reads the log. */
+export const notice = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("appended"), stream: z.string(), types: z.array(z.string()) }),
+  /** `text` is the latest stretch of what a model or command is writing, whole, so a missed notice leaves no gap. */
+  z.object({ kind: z.literal("output"), stream: z.string(), run_id: z.string(), text: z.string() }),
+]);
+
+export type Notice = z.infer<typeof notice>;

@@ -1,0 +1,34 @@
+import { closest, distance } from "fastest-levenshtein";
+
+type Issue = { message: string; path?: ReadonlyArray<PropertyKey | { key: PropertyKey }> | undefined };
+
+const SHOWN_ISSUES = 5;
+
+/** Spells a path as people do: `settings.copy_files[2]`. */
+export function fieldName(path: Issue["path"] = []): string {
+  return path
+    .map((part) => (typeof part === "object" ? part.key : part))
+    .map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`))
+    .join("")
+    .replace(/^\./, "");
+}
+
+export function describeIssues(issues: readonly Issue[]): string {
+  const shown = issues.slice(0, SHOWN_ISSUES).map((issue) => {
+    const field = fieldName(issue.path);
+    const message = issue.message.replace(/^Invalid input: /, "").replace(/[^.?]$/, "$&.");
+    return field === "" ? message : `${field}: ${message}`;
+  });
+  const more = issues.length > SHOWN_ISSUES ? ` And ${issues.length - SHOWN_ISSUES} more.` : "";
+  return shown.join(" ") + more;
+}
+
+/** A sentence that offers the nearest of `known`, or nothing when none is near. */
+export function didYouMean(word: string, known: readonly string[]): string {
+  const typed = word.slice(0, 100).toLowerCase();
+  const nearest = known.length > 0 ? closest(typed, known) : undefined;
+  if (nearest === undefined || distance(typed, nearest) > Math.max(2, nearest.length / 2)) {
+    return "";
+  }
+  return ` Did you mean "${nearest}"?`;
+}

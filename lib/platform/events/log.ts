@@ -1,0 +1,77 @@
+import { type EventBody, type EventView, eventBody } from "@/lib/base/events";
+import { db } from "../db/connection";
+import { type Outbox, post, type Tx } from "../db/transact";
+import { maskedJson } from "../masking";
+import { publish } from "./bus";
+
+/** Who caused an event, and through which interface. */
+export type Origin = { id: string; via: string };
+
+/** A stream is a goal's id, the id of a run outside any goal, or `INSTANCE`. */
+export type Place = { stream: string; unitId?: string | null; by?: Origin | undefined };
+
+export const INSTANCE = "instance";
+
+type Entry = Place & EventBody;
+
+function byStream(entries: Entry[]): Map<string, Entry[]> {
+  const streams = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const group = streams.get(entry.stream) ?? [];
+    group.push(entry);
+    streams.set(entry.stream, group);
+  }
+  return streams;
+}
+
+const events: Outbox<Entry> = {
+  name: "Events",
+  async write(tx, entries) {
+    const createdAt = new Date();
+    for (const [id, group] of byStream(entries)) {
+      const stream = await tx.stream.upsert({
+        where: { id },
+        create: { id, seq: group.length },
+        update: { seq: { increment: group.length } },
+      });
+      const data = group.map((entry, index) => ({
+        stream: id,
+        seq: stream.seq - group.length + index + 1,
+        type: entry.type,
+        unitId: entry.unitId ?? null,
+        actorId: entry.by?.id ?? null,
+        via: entry.by?.via ?? null,
+        data: maskedJson(entry.data),
+        createdAt,
+      }));
+      await tx.event.createMany({ data });
+    }
+  },
+  committed(entries) {
+    for (const [stream, group] of byStream(entries)) {
+      publish({ kind: "appended", stream, types: [...new Set(group.map((entry) => entry.type))] });
+    }
+  },
+};
+
+export function append(tx: Tx, place: Place, body: EventBody): void {
+  post(tx, events, { ...place, ...body });
+}
+
+export function recordChange(tx: Tx, by: Origin, data: Extract<EventBody, { type: "record.changed" }>["data"]): void {
+  append(tx, { stream: INSTANCE, by }, { type: "record.changed", data });
+}
+
+/** Sequence numbers within a stream have no gaps, so the last one seen is all that a reader needs to catch up. */
+export async function readEvents(stream: string, afterSeq: number, take: number): Promise<EventView[]> {
+  const rows = await db().event.findMany({ where: { stream, seq: { gt: afterSeq } }, orderBy: { seq: "asc" }, take });
+  const actorIds = [...new Set(rows.flatMap((row) => row.actorId ?? []))];
+  const actors = await db().user.findMany({ where: { id: { in: actorIds } }, select: { id: true, name: true } });
+  return rows.map((row) => ({
+    seq: row.seq,
+    unit_id: row.unitId,
+    actor: actors.find((actor) => actor.id === row.actorId) ?? null,
+    created_at: row.createdAt.toISOString(),
+    ...eventBody.parse({ type: row.type, data: JSON.parse(row.data) }),
+  }));
+}

@@ -1,0 +1,111 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import pLimit, { type LimitFunction } from "p-limit";
+import { messageOf } from "@/lib/base/errors";
+import type { Job } from "@/prisma/generated/client";
+import { db } from "../db/connection";
+import { fromJson } from "../db/stored";
+import { transact } from "../db/transact";
+import { append, INSTANCE } from "../events/log";
+import { log } from "../log";
+import { maskSecrets } from "../masking";
+import { inTurn } from "../turns";
+import { arrivals, type JobKind } from "./enqueue";
+
+export type JobHandler = { name: string; limit: LimitFunction; run(payload: string, stop: AbortSignal): Promise<void> };
+
+const MAX_ATTEMPTS = 5;
+const FIRST_RETRY_MS = 100;
+
+/** `run` must be idempotent, and must throw soon after `stop` aborts: the job then runs again at the next start. */
+export function handle<Payload>(
+  kind: JobKind<Payload>,
+  run: (payload: Payload, stop: AbortSignal) => Promise<void>,
+  concurrency = 16,
+): JobHandler {
+  return { name: kind.name, limit: pLimit(concurrency), run: (json, stop) => run(fromJson(kind.payload, json), stop) };
+}
+
+/** Drains the job table in this process. A row stays until its job is done, so a crash loses none. */
+export class JobRunner {
+  readonly #handlers: Map<string, JobHandler>;
+  readonly #active = new Map<string, Promise<void>>();
+  readonly #stop = new AbortController();
+
+  constructor(handlers: JobHandler[]) {
+    this.#handlers = new Map(handlers.map((handler) => [handler.name, handler]));
+    setMaxListeners(0, this.#stop.signal);
+  }
+
+  async start(): Promise<void> {
+    arrivals.on("job", this.#take);
+    for (const job of await db().job.findMany({ where: { failedAt: null }, orderBy: { id: "asc" } })) {
+      this.#take(job);
+    }
+  }
+
+  async stop(): Promise<void> {
+    arrivals.off("job", this.#take);
+    this.#stop.abort();
+    await Promise.all(this.#active.values());
+  }
+
+  readonly #take = (job: Job): void => {
+    if (this.#active.has(job.id)) {
+      return;
+    }
+    const work = this.#seeThrough(job)
+      .catch((error: unknown) => {
+        if (!this.#stop.signal.aborted) {
+          log().error({ err: error, job: job.id }, "A job could not be recorded. It runs again at the next start.");
+        }
+      })
+      .finally(() => this.#active.delete(job.id));
+    this.#active.set(job.id, work);
+  };
+
+  async #seeThrough(job: Job): Promise<void> {
+    const { signal } = this.#stop;
+    let { runAt, attempts } = job;
+    while (attempts < MAX_ATTEMPTS) {
+      if (runAt.getTime() > Date.now()) {
+        await sleep(runAt.getTime() - Date.now(), undefined, { signal });
+      }
+      try {
+        await (job.queue === null ? this.#run(job) : inTurn(`queue:${job.queue}`, () => this.#run(job)));
+        await transact((tx) => tx.job.deleteMany({ where: { id: job.id } }));
+        return;
+      } catch (error) {
+        signal.throwIfAborted();
+        runAt = new Date(Date.now() + FIRST_RETRY_MS * 4 ** attempts);
+        attempts += 1;
+        await recordFailure({ ...job, runAt, attempts }, error);
+      }
+    }
+  }
+
+  async #run(job: Job): Promise<void> {
+    const handler = this.#handlers.get(job.kind);
+    if (!handler) {
+      throw new Error(`Nothing handles jobs of kind ${job.kind}.`);
+    }
+    await handler.limit(() => {
+      this.#stop.signal.throwIfAborted();
+      return handler.run(job.payload, this.#stop.signal);
+    });
+  }
+}
+
+async function recordFailure({ id, kind, runAt, attempts }: Job, cause: unknown): Promise<void> {
+  log().error({ err: cause, job: id, kind, attempts }, "A job failed.");
+  const failedAt = attempts < MAX_ATTEMPTS ? null : new Date();
+  await transact(async (tx) => {
+    await tx.job.updateMany({
+      where: { id },
+      data: { runAt, attempts, failedAt, error: maskSecrets(messageOf(cause)) },
+    });
+    if (failedAt) {
+      append(tx, { stream: INSTANCE }, { type: "record.changed", data: { kind: "job", id, action: "updated" } });
+    }
+  });
+}

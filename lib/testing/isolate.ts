@@ -1,0 +1,15 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import fc from "fast-check";
+import { afterAll } from "vitest";
+
+// Each test file runs in its own process, with its own data folder and scratch space.
+const root = realpathSync(mkdtempSync(path.join(tmpdir(), "reins-test-")));
+process.env.TMPDIR = root;
+process.env.REINS_DATA_DIR = path.join(root, "data");
+process.env.REINS_LOG_LEVEL ??= "silent";
+
+fc.configureGlobal({ seed: 20_270_102 });
+
+afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
