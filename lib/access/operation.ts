@@ -24,6 +24,6 @@ export function operation(
     .route({ ...route, tags: route.path.split("/").slice(1, 2) })
     .use(({ context, next }) => {
       requirePermission(context.actor, permission);
-      return next({});
+      return next({ context });
     });
 }
