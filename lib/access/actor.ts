@@ -2,7 +2,15 @@ import { ReinsError } from "@/lib/base/errors";
 import { can, type Permission, type Role, roleNeeded } from "./roles";
 
 /** The person behind a request, with the roles that this request may use. */
-export type Actor = { id: string; name: string; email: string; roles: Role[]; via: "web" | "api" };
+export type Actor = {
+  id: string;
+  name: string;
+  email: string;
+  roles: Role[];
+  via: "web" | "api";
+  /** When the request's API token expires, if it does. */
+  expiresAt?: Date;
+};
 
 export function requirePermission(actor: Actor, permission: Permission): void {
   if (!can(actor.roles, permission)) {

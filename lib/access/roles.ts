@@ -35,3 +35,13 @@ export function roleNeeded(permission: Permission): string {
   const names = new Intl.ListFormat("en", { type: "disjunction" }).format(rolesWith(permission));
   return `This needs the ${names} role.`;
 }
+
+/** Whether `held` allows all that `wanted` does. An admin covers every role, and every role covers a viewer. */
+export function covers(held: readonly Role[], wanted: Role): boolean {
+  return held.some((one) => one === wanted || one === "admin" || wanted === "viewer");
+}
+
+export function sharedRoles(first: readonly Role[], second: readonly Role[]): Role[] {
+  const named = role.options.filter((one) => first.includes(one) || second.includes(one));
+  return named.filter((one) => covers(first, one) && covers(second, one));
+}

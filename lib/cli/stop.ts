@@ -1,0 +1,38 @@
+import { messageOf } from "@/lib/base/errors";
+import { singleton } from "@/lib/platform/singleton";
+
+const DEADLINE_MS = 8000;
+
+const state = singleton("stopping", () => {
+  const steps: (() => Promise<void>)[] = [];
+  return { steps, begun: false };
+});
+
+/** Ends the process with one line that says why. */
+export function fail(cause: unknown): never {
+  console.error(messageOf(cause));
+  process.exit(1);
+}
+
+/** Adds a step to take on SIGTERM or SIGINT, after those added before it. */
+export function onStop(step: () => Promise<void>): void {
+  if (state.steps.length === 0) {
+    process.on("SIGTERM", stop);
+    process.on("SIGINT", stop);
+  }
+  state.steps.push(step);
+}
+
+async function stop(): Promise<void> {
+  // One Ctrl-C arrives twice under npm: from the terminal, and again from npm.
+  if (state.begun) {
+    return;
+  }
+  state.begun = true;
+  setTimeout(() => fail("Reins stopped before its work wound down. It picks up at the next start."), DEADLINE_MS);
+  for (const step of state.steps) {
+    await step().catch(fail);
+  }
+  console.log("Reins has stopped.");
+  process.exit(0);
+}

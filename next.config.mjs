@@ -1,0 +1,46 @@
+process.env.NEXT_TELEMETRY_DISABLED = "1";
+
+const pagePolicy = [
+  "frame-ancestors 'none'",
+  "img-src 'self' data:",
+  "media-src 'self'",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'self'",
+].join("; ");
+
+/** @type {import("next").NextConfig} */
+const config = {
+  output: "standalone",
+  distDir: process.env.NEXT_DIST_DIR || ".next",
+  outputFileTracingRoot: import.meta.dirname,
+  serverExternalPackages: ["better-sqlite3", "pino"],
+  // Otherwise Next turns 127.0.0.1 into localhost in a request's URL, and a redirect leaves the cookie behind.
+  skipProxyUrlNormalize: true,
+  poweredByHeader: false,
+  agentRules: false,
+  devIndicators: false,
+  images: { unoptimized: true },
+  typescript: { ignoreBuildErrors: true },
+  experimental: { agentUpgrade: false, mcpServer: false },
+  headers: () => [
+    {
+      source: "/:path*",
+      headers: [
+        { key: "Content-Security-Policy", value: pagePolicy },
+        { key: "Cross-Origin-Opener-Policy", value: "same-origin" },
+        { key: "Permissions-Policy", value: "camera=(), geolocation=(), microphone=()" },
+        { key: "Referrer-Policy", value: "same-origin" },
+        { key: "X-Content-Type-Options", value: "nosniff" },
+        { key: "X-Frame-Options", value: "DENY" },
+      ],
+    },
+    {
+      // A download holds a repository's own bytes, which must never act as a page.
+      source: "/api/(v1|rpc)/:path*",
+      headers: [{ key: "Content-Security-Policy", value: "default-src 'none'; frame-ancestors 'none'" }],
+    },
+  ],
+};
+
+export default config;
