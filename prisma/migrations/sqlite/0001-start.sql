@@ -143,6 +143,7 @@ CREATE TABLE "Run" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "status" TEXT NOT NULL,
     "version" INTEGER NOT NULL DEFAULT 0,
+    "role" TEXT NOT NULL,
     "agentId" TEXT NOT NULL,
     "revision" TEXT NOT NULL,
     "projectId" TEXT,
@@ -152,11 +153,14 @@ CREATE TABLE "Run" (
     "simulation" BOOLEAN NOT NULL DEFAULT false,
     "scripted" BOOLEAN NOT NULL DEFAULT false,
     "input" TEXT NOT NULL,
-    "terms" TEXT NOT NULL,
+    "allowance" TEXT NOT NULL,
     "parentStepId" TEXT,
     "baseCommit" TEXT,
+    "baseTree" TEXT,
     "headCommit" TEXT,
+    "headTree" TEXT,
     "output" TEXT,
+    "submission" TEXT,
     "error" TEXT,
     "failure" TEXT,
     "waitingOn" TEXT,
@@ -180,24 +184,26 @@ CREATE TABLE "Step" (
 -- CreateTable
 CREATE TABLE "Note" (
     "id" TEXT NOT NULL PRIMARY KEY,
-    "runId" TEXT NOT NULL,
+    "unitId" TEXT NOT NULL,
     "text" TEXT NOT NULL,
-    CONSTRAINT "Note_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+    "delivered" BOOLEAN NOT NULL DEFAULT false
 );
 
 -- CreateTable
 CREATE TABLE "Question" (
     "id" TEXT NOT NULL PRIMARY KEY,
-    "runId" TEXT NOT NULL,
-    "key" TEXT NOT NULL,
-    "kind" TEXT NOT NULL,
     "status" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "askerId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "runId" TEXT,
+    "goalId" TEXT,
+    "unitId" TEXT,
     "text" TEXT NOT NULL,
     "answer" TEXT,
     "allow" BOOLEAN,
     "answeredById" TEXT,
-    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    CONSTRAINT "Question_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
 
 -- CreateTable
@@ -250,14 +256,20 @@ CREATE TABLE "Proposal" (
     "projectId" TEXT NOT NULL,
     "goalId" TEXT NOT NULL,
     "unitId" TEXT NOT NULL,
-    "runId" TEXT NOT NULL,
+    "runIds" TEXT NOT NULL,
+    "scripted" BOOLEAN NOT NULL,
     "title" TEXT NOT NULL,
     "summary" TEXT NOT NULL,
     "baseCommit" TEXT NOT NULL,
     "commit" TEXT NOT NULL,
+    "fileCount" INTEGER NOT NULL,
     "files" TEXT NOT NULL,
     "evidence" TEXT NOT NULL,
-    "approverId" TEXT,
+    "flags" TEXT NOT NULL,
+    "needsPerson" TEXT,
+    "reviewRunId" TEXT,
+    "approvedBy" TEXT,
+    "approvedAt" DATETIME,
     "applyAt" DATETIME,
     "waitingOn" TEXT,
     "landedCommit" TEXT,
@@ -268,14 +280,14 @@ CREATE TABLE "Proposal" (
 CREATE TABLE "Review" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "proposalId" TEXT NOT NULL,
-    "userId" TEXT NOT NULL,
-    "commit" TEXT NOT NULL,
+    "userId" TEXT,
+    "runId" TEXT,
+    "author" TEXT NOT NULL,
     "verdict" TEXT NOT NULL,
     "notes" TEXT,
     "comments" TEXT NOT NULL,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    CONSTRAINT "Review_proposalId_fkey" FOREIGN KEY ("proposalId") REFERENCES "Proposal" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
-    CONSTRAINT "Review_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE RESTRICT ON UPDATE CASCADE
+    CONSTRAINT "Review_proposalId_fkey" FOREIGN KEY ("proposalId") REFERENCES "Proposal" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -297,6 +309,7 @@ CREATE TABLE "Goal" (
     "objective" TEXT NOT NULL,
     "projectId" TEXT,
     "ownerId" TEXT NOT NULL,
+    "rootId" TEXT NOT NULL,
     "scripted" BOOLEAN NOT NULL DEFAULT false,
     "maxCostMicros" BIGINT,
     "maxDurationMs" INTEGER,
@@ -312,26 +325,52 @@ CREATE TABLE "Unit" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "status" TEXT NOT NULL,
     "version" INTEGER NOT NULL DEFAULT 0,
+    "kind" TEXT NOT NULL,
+    "waitsFor" TEXT,
+    "reason" TEXT,
     "goalId" TEXT NOT NULL,
-    "key" TEXT NOT NULL,
     "parentId" TEXT,
     "forkedFrom" TEXT,
+    "key" TEXT NOT NULL,
+    "depth" INTEGER NOT NULL,
     "title" TEXT NOT NULL,
-    "agentId" TEXT NOT NULL,
+    "prompt" TEXT NOT NULL,
+    "agentId" TEXT,
     "revision" TEXT,
+    "settings" TEXT NOT NULL,
+    "maxCostMicros" BIGINT,
+    "maxDurationMs" INTEGER,
+    "unmet" INTEGER NOT NULL DEFAULT 0,
     "runId" TEXT,
+    "fresh" BOOLEAN NOT NULL DEFAULT false,
     "attempts" INTEGER NOT NULL DEFAULT 0,
-    "reason" TEXT,
+    "steers" INTEGER NOT NULL DEFAULT 0,
+    "lastFailure" TEXT,
+    "startsAtMs" INTEGER NOT NULL DEFAULT 0,
+    "workedMs" INTEGER NOT NULL DEFAULT 0,
+    "baseCommit" TEXT,
+    "stagingCommit" TEXT,
+    "plan" TEXT,
     "output" TEXT,
     "updatedAt" DATETIME NOT NULL,
     CONSTRAINT "Unit_goalId_fkey" FOREIGN KEY ("goalId") REFERENCES "Goal" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
+CREATE TABLE "Dependency" (
+    "unitId" TEXT NOT NULL,
+    "dependsOnId" TEXT NOT NULL,
+
+    PRIMARY KEY ("unitId", "dependsOnId"),
+    CONSTRAINT "Dependency_unitId_fkey" FOREIGN KEY ("unitId") REFERENCES "Unit" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
+    CONSTRAINT "Dependency_dependsOnId_fkey" FOREIGN KEY ("dependsOnId") REFERENCES "Unit" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
 CREATE TABLE "Signal" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "goalId" TEXT NOT NULL,
-    "unitId" TEXT NOT NULL,
+    "unitIds" TEXT NOT NULL,
     "source" TEXT NOT NULL,
     "severity" TEXT NOT NULL,
     "feedback" TEXT NOT NULL,
@@ -372,13 +411,16 @@ CREATE INDEX "Run_status_id_idx" ON "Run"("status", "id");
 CREATE UNIQUE INDEX "Step_runId_position_key" ON "Step"("runId", "position");
 
 -- CreateIndex
-CREATE INDEX "Note_runId_idx" ON "Note"("runId");
+CREATE INDEX "Note_unitId_id_idx" ON "Note"("unitId", "id");
 
 -- CreateIndex
 CREATE INDEX "Question_status_id_idx" ON "Question"("status", "id");
 
 -- CreateIndex
-CREATE UNIQUE INDEX "Question_runId_key_key" ON "Question"("runId", "key");
+CREATE INDEX "Question_goalId_id_idx" ON "Question"("goalId", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Question_askerId_key_key" ON "Question"("askerId", "key");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Proof_runId_key" ON "Proof"("runId");
@@ -423,13 +465,16 @@ CREATE INDEX "Goal_status_id_idx" ON "Goal"("status", "id");
 CREATE INDEX "Goal_projectId_id_idx" ON "Goal"("projectId", "id");
 
 -- CreateIndex
-CREATE INDEX "Unit_goalId_status_idx" ON "Unit"("goalId", "status");
+CREATE INDEX "Unit_goalId_status_waitsFor_unmet_id_idx" ON "Unit"("goalId", "status", "waitsFor", "unmet", "id");
+
+-- CreateIndex
+CREATE INDEX "Unit_parentId_status_idx" ON "Unit"("parentId", "status");
 
 -- CreateIndex
 CREATE INDEX "Unit_status_id_idx" ON "Unit"("status", "id");
 
 -- CreateIndex
-CREATE INDEX "Signal_unitId_id_idx" ON "Signal"("unitId", "id");
+CREATE INDEX "Dependency_dependsOnId_idx" ON "Dependency"("dependsOnId");
 
 -- CreateIndex
-CREATE INDEX "Signal_goalId_idx" ON "Signal"("goalId");
+CREATE INDEX "Signal_goalId_id_idx" ON "Signal"("goalId", "id");

@@ -1,0 +1,38 @@
+import { didYouMean } from "@/lib/base/issues";
+import { formatBytes, limits } from "@/lib/base/limits";
+import { type Path, type Reading, type Remark, readDocument } from "@/lib/base/read-document";
+import { byteLength } from "@/lib/base/text";
+import { answerToolNames, toolNames } from "@/lib/base/tool-names";
+import { type Definition, definition } from "./definition";
+
+/** Reads an agent's YAML. The server passes `findFaults` for the checks that are too heavy for a page. */
+export function readDefinition(
+  yaml: string,
+  findFaults: (read: Definition) => Remark[] = () => [],
+): Reading<Definition> {
+  if (byteLength(yaml) > limits.agentFileBytes) {
+    const message = `Keep it within the agent file limit of ${formatBytes(limits.agentFileBytes)}`;
+    return { value: null, errors: [{ line: 1, message }], warnings: [] };
+  }
+  return readDocument(yaml, {
+    schema: definition,
+    // A typo inside a mission would lift a limit.
+    tolerates: (path) => path[0] !== "mission",
+    inspect: (read) => ({ errors: findFaults(read), warnings: unknownTools(read) }),
+  });
+}
+
+function unknownTools({ tools = [], mission }: Definition): Remark[] {
+  const known: string[] = [...toolNames, ...answerToolNames];
+  const remark = (tool: string, path: Path): Remark[] =>
+    known.includes(tool) ? [] : [{ path, message: `There is no tool "${tool}".${didYouMean(tool, known)}` }];
+  return [
+    ...tools.flatMap((tool, index) => remark(tool, ["tools", index])),
+    ...(mission?.limits.allowed_tools ?? []).flatMap((tool, index) =>
+      remark(tool, ["mission", "limits", "allowed_tools", index]),
+    ),
+    ...(mission?.acceptance ?? []).flatMap((check, index) =>
+      check.type === "required_tool" ? remark(check.tool, ["mission", "acceptance", index, "tool"]) : [],
+    ),
+  ];
+}

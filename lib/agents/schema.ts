@@ -1,0 +1,27 @@
+import { z } from "zod";
+
+export const savedAgent = z.object({ id: z.string(), revision: z.string(), warnings: z.array(z.string()) });
+
+export type SavedAgent = z.infer<typeof savedAgent>;
+
+export const agentSummary = z.object({
+  id: z.string(),
+  name: z.string(),
+  description: z.string().nullable(),
+  revision: z.string(),
+  llm: z.object({ provider: z.string(), model: z.string() }),
+  scripted: z.boolean(),
+  frozen: z.boolean(),
+  updated_at: z.iso.datetime(),
+});
+
+export type AgentSummary = z.infer<typeof agentSummary>;
+
+export const revisionView = z.object({
+  revision: z.string(),
+  yaml: z.string(),
+  author: z.string(),
+  created_at: z.iso.datetime(),
+});
+
+export type RevisionView = z.infer<typeof revisionView>;

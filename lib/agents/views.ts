@@ -1,0 +1,45 @@
+import { found } from "@/lib/base/errors";
+import type { Page, PageQuery } from "@/lib/base/pages";
+import { db } from "@/lib/platform/db/connection";
+import { fromJson } from "@/lib/platform/db/stored";
+import type { Agent } from "@/prisma/generated/client";
+import { definition } from "./definition";
+import type { AgentSummary, RevisionView } from "./schema";
+
+export async function summariseAgents(agents: Omit<Agent, "yaml">[]): Promise<AgentSummary[]> {
+  const current = agents.map((agent) => ({ agentId: agent.id, hash: agent.revision }));
+  const revisions = await db().agentRevision.findMany({ where: { OR: current }, omit: { yaml: true } });
+  const scripted = await db().provider.findMany({ where: { kind: "scripted" }, select: { id: true } });
+  return agents.map((agent) => {
+    const revision = revisions.find((one) => one.agentId === agent.id);
+    const { llm, description } = fromJson(definition, found(revision, "revision", agent.revision).definition);
+    return {
+      id: agent.id,
+      name: agent.name,
+      description: description ?? null,
+      revision: agent.revision,
+      llm: { provider: llm.provider, model: llm.model },
+      scripted: scripted.some((provider) => provider.id === llm.provider),
+      frozen: agent.frozen,
+      updated_at: agent.updatedAt.toISOString(),
+    };
+  });
+}
+
+/** Newest first. */
+export async function listRevisions(agentId: string, { cursor, limit }: PageQuery): Promise<Page<RevisionView>> {
+  const rows = await db().agentRevision.findMany({
+    where: { agentId },
+    orderBy: [{ createdAt: "desc" }, { hash: "asc" }],
+    take: limit + 1,
+    ...(cursor ? { cursor: { agentId_hash: { agentId, hash: cursor } } } : {}),
+  });
+  const authors = await db().user.findMany({ where: { id: { in: rows.map((row) => row.authorId) } } });
+  const items = rows.slice(0, limit).map((row) => ({
+    revision: row.hash,
+    yaml: row.yaml,
+    author: authors.find((author) => author.id === row.authorId)?.name ?? row.authorId,
+    created_at: row.createdAt.toISOString(),
+  }));
+  return { items, next_cursor: rows[limit]?.hash ?? null };
+}
