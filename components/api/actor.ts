@@ -1,0 +1,21 @@
+"use client";
+
+import { createContext, use } from "react";
+import type { Actor } from "@/lib/access/actor";
+import { can, type Permission, roleNeeded } from "@/lib/access/roles";
+
+export const ActorContext = createContext<Actor | null>(null);
+
+export function useActor(): Actor {
+  const actor = use(ActorContext);
+  if (actor === null) {
+    throw new Error("useActor works only on pages for a signed-in person.");
+  }
+  return actor;
+}
+
+/** Why the signed-in person may not do this, or nothing when they may. The server checks again. */
+export function useRefusal(permission: Permission | undefined): string | undefined {
+  const roles = use(ActorContext)?.roles ?? [];
+  return permission === undefined || can(roles, permission) ? undefined : roleNeeded(permission);
+}

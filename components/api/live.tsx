@@ -1,0 +1,94 @@
+"use client";
+
+import { useQueryClient } from "@tanstack/react-query";
+import {
+  createContext,
+  type Dispatch,
+  type ReactNode,
+  type SetStateAction,
+  use,
+  useEffect,
+  useState,
+  useSyncExternalStore,
+} from "react";
+import { client } from "./client";
+import { createRefresher } from "./query-client";
+import { stayConnected } from "./stay-connected";
+
+type Output = ReadonlyMap<string, string>;
+
+const NO_OUTPUT: Output = new Map();
+
+const OutputContext = createContext(NO_OUTPUT);
+const ConnectedContext = createContext(true);
+const FollowContext = createContext<Dispatch<SetStateAction<string[]>> | null>(null);
+
+function watchVisibility(onChange: () => void): () => void {
+  document.addEventListener("visibilitychange", onChange);
+  return () => document.removeEventListener("visibilitychange", onChange);
+}
+
+/** Holds the tab's one stream. A hidden tab lets go of it, because a browser allows only six connections to a host. */
+export function LiveProvider({ children }: { children: ReactNode }): ReactNode {
+  const queries = useQueryClient();
+  const [refresh] = useState(() => createRefresher(queries));
+  const [followed, setFollowed] = useState<string[]>([]);
+  const [output, setOutput] = useState(NO_OUTPUT);
+  const [connected, setConnected] = useState(true);
+  const hidden = useSyncExternalStore(
+    watchVisibility,
+    () => document.hidden,
+    () => true,
+  );
+  const stream = followed.at(-1);
+
+  useEffect(() => {
+    if (hidden) {
+      return;
+    }
+    const controller = new AbortController();
+    const { signal } = controller;
+    void stayConnected({
+      signal,
+      open: () => client.live.watch({ stream }, { signal }),
+      onItem: (notice) => {
+        setConnected(true);
+        if (notice.kind === "output") {
+          setOutput((texts) => new Map(texts).set(notice.run_id, notice.text));
+        } else {
+          refresh();
+        }
+      },
+      onDrop: () => {
+        setConnected(false);
+        setOutput(NO_OUTPUT);
+      },
+    });
+    return () => {
+      controller.abort();
+      setOutput(NO_OUTPUT);
+    };
+  }, [hidden, stream, refresh]);
+
+  return (
+    <FollowContext value={setFollowed}>
+      <ConnectedContext value={connected}>
+        <OutputContext value={output}>{children}</OutputContext>
+      </ConnectedContext>
+    </FollowContext>
+  );
+}
+
+/** What the runs of one goal or run are writing now, by run id. A page follows one stream at a time. */
+export function useLiveOutput(stream: string): Output {
+  const setFollowed = use(FollowContext);
+  useEffect(() => {
+    setFollowed?.((streams) => [...streams, stream]);
+    return () => setFollowed?.((streams) => streams.toSpliced(streams.indexOf(stream), 1));
+  }, [setFollowed, stream]);
+  return use(OutputContext);
+}
+
+export function useConnected(): boolean {
+  return use(ConnectedContext);
+}

@@ -1,0 +1,77 @@
+import { MutationCache, type Query, QueryClient } from "@tanstack/react-query";
+import { toast } from "sonner";
+import { describeFailure, isRefusal } from "./failure";
+
+declare module "@tanstack/react-query" {
+  interface Register {
+    /** `immutable`: the answer is kept, whatever else changes. */
+    queryMeta: { immutable?: boolean };
+    /** `inline`: the caller shows the failure in place, so no toast does. */
+    mutationMeta: { inline?: boolean };
+  }
+}
+
+const FRESH_MS = 10_000;
+const RETRIES = 2;
+const REFRESH_GAP_MS = 400;
+
+function canChange(query: Pick<Query, "meta">): boolean {
+  return !query.meta?.immutable;
+}
+
+export function createQueryClient(): QueryClient {
+  const queries: QueryClient = new QueryClient({
+    defaultOptions: {
+      queries: {
+        staleTime: (query) => (canChange(query) ? FRESH_MS : Number.POSITIVE_INFINITY),
+        retry: (failures, error) => failures < RETRIES && !isRefusal(error),
+        // The live stream refetches when a tab comes back.
+        refetchOnWindowFocus: false,
+        networkMode: "always",
+      },
+      // A decision made offline must fail now, not be sent later when it may no longer be wanted.
+      mutations: { networkMode: "always" },
+    },
+    mutationCache: new MutationCache({
+      onError: (error, _input, _context, mutation) => {
+        if (!mutation.meta?.inline) {
+          toast.error(describeFailure(error));
+        }
+      },
+      // After a failure too: a refusal often means that the page is out of date.
+      onSettled: () => void queries.invalidateQueries({ predicate: canChange }),
+    }),
+  });
+  return queries;
+}
+
+/**
+ * Answers a function to call whenever the server's data has changed. However often it is called, a query refetches at
+ * most once in a gap. One in flight is left to finish and then asked again, since it may have missed the change.
+ */
+export function createRefresher(queries: QueryClient): () => void {
+  const behind = new Set<Query>();
+  let resting = false;
+
+  function catchUp(): void {
+    resting = behind.size > 0;
+    if (!resting) {
+      return;
+    }
+    const idle = new Set([...behind].filter((query) => query.state.fetchStatus === "idle"));
+    for (const query of idle) {
+      behind.delete(query);
+    }
+    void queries.invalidateQueries({ predicate: (query) => idle.has(query) });
+    setTimeout(catchUp, REFRESH_GAP_MS);
+  }
+
+  return () => {
+    for (const query of queries.getQueryCache().findAll({ predicate: canChange })) {
+      behind.add(query);
+    }
+    if (!resting) {
+      catchUp();
+    }
+  };
+}

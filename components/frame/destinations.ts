@@ -1,0 +1,18 @@
+import { Bot, GitPullRequest, Inbox, type LucideIcon, Settings, Target } from "lucide-react";
+
+export type Destination = {
+  href: string;
+  label: string;
+  icon: LucideIcon;
+  /** A phone has room for five tabs. It reaches the rest through the command palette. */
+  tab: boolean;
+};
+
+/** The sidebar, the bottom tabs and the command palette all read this table. */
+export const destinations: Destination[] = [
+  { href: "/", label: "Inbox", icon: Inbox, tab: true },
+  { href: "/goals", label: "Goals", icon: Target, tab: true },
+  { href: "/reviews", label: "Reviews", icon: GitPullRequest, tab: true },
+  { href: "/agents", label: "Agents", icon: Bot, tab: true },
+  { href: "/settings", label: "Settings", icon: Settings, tab: true },
+];

@@ -1,0 +1,74 @@
+"use client";
+
+import { useInfiniteQuery } from "@tanstack/react-query";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { paged } from "@/components/api/paging";
+import { type Destination, destinations } from "./destinations";
+
+function InboxCount({ className }: { className: string }): ReactNode {
+  const first = useInfiniteQuery(api.inbox.list.infiniteOptions(paged({}))).data?.pages[0];
+  if (!first?.items.length) {
+    return null;
+  }
+  return (
+    <span
+      className={`min-w-5 rounded-full border border-attention/25 bg-attention-soft px-1 text-center font-medium text-attention text-xs tabular-nums ${className}`}
+    >
+      {first.items.length}
+      {first.next_cursor && "+"}
+      <span className="sr-only"> waiting</span>
+    </span>
+  );
+}
+
+type NavLinkProps = { to: Destination; className: string; countClassName: string };
+
+function NavLink({ to: { href, label, icon: Icon }, className, countClassName }: NavLinkProps): ReactNode {
+  const path = usePathname();
+  const current = path === href || path.startsWith(`${href}/`);
+  return (
+    <Link href={href} aria-current={current ? "page" : undefined} className={`font-medium text-muted ${className}`}>
+      <Icon className="max-md:size-5" />
+      {label}
+      {href === "/" && <InboxCount className={countClassName} />}
+    </Link>
+  );
+}
+
+export function SideLinks(): ReactNode {
+  return (
+    <nav aria-label="Main" className="flex flex-col gap-0.5 max-md:hidden">
+      {destinations.map((destination) => (
+        <NavLink
+          key={destination.href}
+          to={destination}
+          className="flex h-8 items-center gap-2.5 rounded-md px-2 hover:bg-hover hover:text-fg aria-[current]:bg-hover aria-[current]:text-fg"
+          countClassName="ml-auto"
+        />
+      ))}
+    </nav>
+  );
+}
+
+export function BottomTabs(): ReactNode {
+  return (
+    <nav
+      aria-label="Main"
+      className="sticky bottom-0 z-30 flex border-t bg-page pb-[env(safe-area-inset-bottom)] group-has-data-decision-bar/frame:hidden md:hidden"
+    >
+      {destinations
+        .filter((destination) => destination.tab)
+        .map((destination) => (
+          <NavLink
+            key={destination.href}
+            to={destination}
+            className="relative flex h-14 flex-1 flex-col items-center justify-center gap-1 text-xs -outline-offset-2 aria-[current]:text-accent"
+            countClassName="absolute top-1 left-1/2 ml-1"
+          />
+        ))}
+    </nav>
+  );
+}

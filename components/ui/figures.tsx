@@ -1,0 +1,29 @@
+"use client";
+
+import { type ReactNode, useEffect, useState } from "react";
+import { formatUsd } from "@/lib/base/money";
+import { formatElapsed, formatRelative } from "./format-time";
+
+const TICK_MS = 30_000;
+
+export function RelativeTime({ at }: { at: string }): ReactNode {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), TICK_MS);
+    return () => clearInterval(timer);
+  }, []);
+  const date = new Date(at);
+  return (
+    <time dateTime={at} title={date.toLocaleString()} className="whitespace-nowrap tabular-nums">
+      {formatRelative(date.getTime() - now)}
+    </time>
+  );
+}
+
+export function Money({ usd }: { usd: number | null }): ReactNode {
+  return <span className="tabular-nums">{formatUsd(usd)}</span>;
+}
+
+export function Duration({ ms }: { ms: number }): ReactNode {
+  return <span className="whitespace-nowrap tabular-nums">{formatElapsed(ms)}</span>;
+}

@@ -1,0 +1,61 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+
+export function List({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <ul aria-label={label} className="divide-y overflow-hidden rounded-lg border">
+      {children}
+    </ul>
+  );
+}
+
+type RowProps = {
+  /** Makes the whole row a link. */
+  href?: string;
+  leading?: ReactNode;
+  title: ReactNode;
+  badges?: ReactNode;
+  detail?: ReactNode;
+  /** Figures and times. On a phone they go under the title. */
+  meta?: ReactNode;
+  actions?: ReactNode;
+};
+
+/** The j and k keys move among the elements of a page that have `data-row`. */
+export function Row({ href, leading, title, badges, detail, meta, actions }: RowProps): ReactNode {
+  return (
+    <li
+      data-row={href ? undefined : true}
+      tabIndex={href ? undefined : -1}
+      className="relative flex min-h-11 items-center gap-3 px-3.5 py-2.5 outline-accent -outline-offset-2 first:rounded-t-lg last:rounded-b-lg has-[a[data-row]:focus-visible]:outline-2 has-[a[data-row]]:hover:bg-subtle"
+    >
+      {leading && <div className="flex shrink-0 text-muted">{leading}</div>}
+      <div className="flex min-w-0 grow flex-col gap-x-6 gap-y-1 md:flex-row md:items-center">
+        <div className="min-w-0 grow">
+          <div className="flex items-center gap-2">
+            {href ? (
+              <Link
+                href={href}
+                prefetch={false}
+                data-row
+                className="truncate font-medium outline-none after:absolute after:inset-0"
+              >
+                {title}
+              </Link>
+            ) : (
+              <span className="truncate font-medium">{title}</span>
+            )}
+            {badges}
+          </div>
+          {detail && <div className="line-clamp-2 text-muted text-sm">{detail}</div>}
+        </div>
+        {meta && (
+          <div className="flex shrink-0 flex-wrap items-center gap-x-4 gap-y-1 text-muted text-sm tabular-nums">
+            {meta}
+          </div>
+        )}
+      </div>
+      {actions && <div className="relative flex shrink-0 items-center gap-1">{actions}</div>}
+    </li>
+  );
+}
