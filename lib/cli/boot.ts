@@ -10,14 +10,17 @@ async function start(): Promise<void> {
   await startRuntime();
   const { setupLink } = await prepareAccess();
   const sandbox = await sandboxStatus();
-  console.log(`Reins is running at ${url}${publicUrl ? ` (listening on ${host}, port ${port})` : ""}`);
-  console.log(`Its data is in ${dataDir}`);
+  const lines = [
+    `Reins is running at ${url}${publicUrl ? ` (listening on ${host}, port ${port})` : ""}`,
+    `Its data is in ${dataDir}`,
+  ];
   if (!sandbox.available) {
-    console.log(`\nNo sandbox works here, so each of an agent's commands waits for a person. ${sandbox.remedy}`);
+    lines.push("", `No sandbox works here, so each of an agent's commands waits for a person. ${sandbox.remedy}`);
   }
   if (setupLink) {
-    console.log(`\nOpen this link to create the first admin. It works once.\n\n  ${setupLink}\n`);
+    lines.push("", "Open this link to create the first admin. It works once.", "", `  ${setupLink}`, "");
   }
+  console.log(lines.join("\n"));
 }
 
 /** Runs inside Next, which holds every request until it is done. */

@@ -20,6 +20,8 @@ export type Config = {
   /** Where people reach Reins, with no trailing slash. */
   url: string;
   publicUrl: string | undefined;
+  /** Where this machine reaches Reins, past any proxy. */
+  localUrl: string;
   dataDir: string;
   bootstrapToken: string | undefined;
   logLevel: string;
@@ -33,11 +35,13 @@ export function readConfig(variables: Record<string, string | undefined>): Confi
   }
   const { PORT, REINS_HOST, REINS_PUBLIC_URL } = parsed.data;
   const publicUrl = REINS_PUBLIC_URL && new URL(REINS_PUBLIC_URL).origin;
+  const localUrl = `http://${reachableHost(REINS_HOST)}:${PORT}`;
   return {
     port: PORT,
     host: REINS_HOST,
-    url: publicUrl ?? `http://${reachableHost(REINS_HOST)}:${PORT}`,
+    url: publicUrl ?? localUrl,
     publicUrl,
+    localUrl,
     dataDir: path.resolve(parsed.data.REINS_DATA_DIR),
     bootstrapToken: parsed.data.REINS_BOOTSTRAP_TOKEN,
     logLevel: parsed.data.REINS_LOG_LEVEL,

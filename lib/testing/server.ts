@@ -1,0 +1,137 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+
+/** An answer is parsed JSON, and a test reads from it whatever it expects to be there. */
+type Answer = Promise<ReturnType<typeof JSON.parse>>;
+
+export type Api = Record<"get" | "post" | "put" | "patch" | "delete", (route: string, body?: unknown) => Answer>;
+
+export type TestServer = {
+  url: string;
+  dataDir: string;
+  /** The bootstrap token. It is the same at every start, so it outlasts a restart. */
+  token: string;
+  /** Null once someone has a password. */
+  setupLink: string | null;
+  pid: number;
+  output(): string;
+  api: Api;
+  /** Each resolves to the exit code, once the process has ended. */
+  stop(): Promise<number | null>;
+  kill(): Promise<number | null>;
+};
+
+export type ServerOptions = { dataDir?: string; env?: Record<string, string> };
+
+const BIN = path.join(import.meta.dirname, "../../bin/reins.mjs");
+const BOOTSTRAP_TOKEN = "bootstrap-token-for-tests-0123456789abcdef";
+const START_MS = 60_000;
+
+const children = new Set<ChildProcessWithoutNullStreams>();
+const folders: string[] = [];
+
+// A data folder outlives its server, so that a test can start another on it.
+process.on("exit", () => {
+  for (const child of children) {
+    child.kill("SIGKILL");
+  }
+  for (const folder of folders) {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+});
+
+export class ApiFailure extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+  ) {
+    super(`${status} ${code}: ${message}`);
+  }
+}
+
+export function apiClient(url: string, token: string): Api {
+  const send = async (method: string, route: string, body: unknown): Answer => {
+    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+    const response = await fetch(`${url}/api/v1${route}`, { method, headers, body: JSON.stringify(body) });
+    const answer = JSON.parse((await response.text()) || "null");
+    if (!response.ok) {
+      throw new ApiFailure(response.status, answer?.code, `${answer?.message} (${method} ${route})`);
+    }
+    return answer;
+  };
+  return {
+    get: (route) => send("GET", route, undefined),
+    post: (route, body) => send("POST", route, body),
+    put: (route, body) => send("PUT", route, body),
+    patch: (route, body) => send("PATCH", route, body),
+    delete: (route, body) => send("DELETE", route, body),
+  };
+}
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = z.object({ port: z.number() }).parse(server.address());
+  await once(server.close(), "close");
+  return port;
+}
+
+function newDataFolder(): string {
+  const folder = realpathSync(mkdtempSync(path.join(tmpdir(), "reins-data-")));
+  folders.push(folder);
+  return folder;
+}
+
+/** Goes by the process's own word, since another server may be answering on its port. */
+async function untilRunning(child: ChildProcessWithoutNullStreams, output: () => string): Promise<void> {
+  const deadline = Date.now() + START_MS;
+  while (!output().includes("Reins is running")) {
+    if (!children.has(child) || Date.now() > deadline) {
+      child.kill("SIGKILL");
+      throw new Error(`The server did not start (exit code ${child.exitCode}):\n${output()}`);
+    }
+    await sleep(10);
+  }
+}
+
+/** Starts the built `reins start` on loopback, and waits until it is ready. Run `npm run build` first. */
+export async function startServer({ dataDir = newDataFolder(), env = {} }: ServerOptions = {}): Promise<TestServer> {
+  const port = env.PORT ?? String(await freePort());
+  const token = env.REINS_BOOTSTRAP_TOKEN ?? BOOTSTRAP_TOKEN;
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("REINS_"));
+  const own = { PORT: port, REINS_DATA_DIR: dataDir, REINS_BOOTSTRAP_TOKEN: token, NODE_ENV: "production" } as const;
+  const child = spawn(process.execPath, [BIN, "start"], { env: { ...Object.fromEntries(inherited), ...own, ...env } });
+  children.add(child);
+  const ended = once(child, "close").then(() => children.delete(child));
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding("utf8").on("data", (text: string) => {
+      output += text;
+    });
+  }
+  const end = async (signal: NodeJS.Signals): Promise<number | null> => {
+    child.kill(signal);
+    await ended;
+    return child.exitCode;
+  };
+  await untilRunning(child, () => output);
+  const url = `http://127.0.0.1:${port}`;
+  return {
+    url,
+    dataDir,
+    token,
+    setupLink: /\S+\/setup\?token=\S+/.exec(output)?.[0] ?? null,
+    pid: z.number().parse(child.pid),
+    output: () => output,
+    api: apiClient(url, token),
+    stop: () => end("SIGTERM"),
+    kill: () => end("SIGKILL"),
+  };
+}

@@ -1,0 +1,52 @@
+import { spawnSync } from "node:child_process";
+import { exitCodeOf, findProgram } from "./run.mjs";
+
+/** @typedef {{ debian: string, find: () => string | undefined, tests: string }} Need */
+
+/** @returns {string | undefined} */
+export function findChromium() {
+  const { CHROMIUM_PATH } = process.env;
+  if (CHROMIUM_PATH) {
+    return findProgram(CHROMIUM_PATH);
+  }
+  const onMac = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
+  return findProgram("chromium", "chromium-browser", "google-chrome", onMac);
+}
+
+/** @type {Need[]} */
+const needs = [
+  { debian: "chromium", find: findChromium, tests: "the browser tests" },
+  { debian: "bubblewrap", find: () => findProgram("bwrap"), tests: "the sandbox tests" },
+];
+
+/**
+ * How to run apt-get here with no prompt, if there is a way.
+ * @returns {import("./run.mjs").Command | undefined}
+ */
+function aptGet() {
+  if (!findProgram("apt-get")) {
+    return undefined;
+  }
+  const command = ["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"];
+  if (process.getuid?.() === 0) {
+    return ["env", ...command];
+  }
+  return spawnSync("sudo", ["-n", "true"]).status === 0 ? ["sudo", "-n", "env", ...command] : undefined;
+}
+
+/**
+ * Installs the programs that the tests need, and returns those that are still missing.
+ * @returns {Promise<Need[]>}
+ */
+export async function installSystemPackages() {
+  const missing = needs.filter((need) => !need.find());
+  const apt = missing.length > 0 ? aptGet() : undefined;
+  if (apt) {
+    await exitCodeOf([...apt, "update"]);
+    for (const { debian } of missing) {
+      console.log(`Installing ${debian}.`);
+      await exitCodeOf([...apt, "install", "--yes", "--no-install-recommends", debian]);
+    }
+  }
+  return missing.filter((need) => !need.find());
+}
