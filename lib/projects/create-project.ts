@@ -1,0 +1,37 @@
+import type { Actor } from "@/lib/access/actor";
+import { ReinsError } from "@/lib/base/errors";
+import { db } from "@/lib/platform/db/connection";
+import { transact } from "@/lib/platform/db/transact";
+import { recordChange } from "@/lib/platform/events/log";
+import { inTurn } from "@/lib/platform/turns";
+import { chooseTarget } from "./choose-target";
+import { locateRepository } from "./locate-repository";
+import { columnsOf, type Project } from "./project";
+import type { NewProject } from "./schema";
+import { fetchTarget, removeStore } from "./store";
+
+export function createProject(
+  actor: Actor,
+  input: NewProject,
+  { sample = false }: { sample?: boolean } = {},
+): Promise<Project> {
+  const { id, settings = {} } = input;
+  return inTurn(`project:${id}`, async () => {
+    if (await db().project.findUnique({ where: { id } })) {
+      throw new ReinsError("conflict", `id: There is already a project "${id}". Choose another id.`);
+    }
+    const remote = { id, ...(await locateRepository(input.repository)) };
+    const project = { ...remote, targetBranch: await chooseTarget(remote, input.target_branch), settings, sample };
+    try {
+      await fetchTarget(project);
+      await transact(async (tx) => {
+        await tx.project.create({ data: columnsOf(project) });
+        recordChange(tx, actor, { kind: "project", id, action: "created" });
+      });
+    } catch (error) {
+      await removeStore(id);
+      throw error;
+    }
+    return project;
+  });
+}
