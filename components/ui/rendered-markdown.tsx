@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { type Components, defaultComponents, Streamdown } from "streamdown/core";
+import { type Components, defaultComponents, type ExtraProps, Streamdown } from "streamdown/core";
 
-function OutsideLink({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
-  if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) {
+function OutsideLink({ href, children }: { href?: unknown; children?: ReactNode } & ExtraProps): ReactNode {
+  if (typeof href !== "string" || !/^(https?:\/\/|mailto:)/i.test(href)) {
     return children;
   }
   return (
@@ -19,7 +19,7 @@ const components: Components = {
   ...Object.fromEntries(Object.keys(defaultComponents).map((tag) => [tag, tag])),
   a: OutsideLink,
   // Loading an image would let a model send what it has read to any address.
-  img: ({ src, alt }) => <OutsideLink href={src?.toString()}>{alt || "Image"}</OutsideLink>,
+  img: ({ src, alt }) => <OutsideLink href={src}>{alt || "Image"}</OutsideLink>,
 };
 
 /** The core build has no HTML parser, so markup in the text stays text. */

@@ -1,0 +1,83 @@
+"use client";
+
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { useActor } from "@/components/api/actor";
+import { api } from "@/components/api/client";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { CopyButton } from "@/components/ui/copy";
+import { DialogCancel } from "@/components/ui/dialog";
+import { Checkbox, Field, Input, Select } from "@/components/ui/field";
+import { Form, FormActions, FormError } from "@/components/ui/form";
+import { numberIn, textIn } from "@/components/ui/form-data";
+import { type Role, role } from "@/lib/access/roles";
+
+const roleHints: Record<Role, string> = {
+  viewer: "Reads everything, and changes nothing.",
+  member: "Writes agents, and starts goals and runs.",
+  reviewer: "Decides on proposals.",
+  release_manager: "Starts runs.",
+  admin: "Does everything, settings included.",
+};
+
+function ShownOnce({ token }: { token: string }): ReactNode {
+  return (
+    <div className="flex flex-col gap-4">
+      <Callout tone="attention">Copy it now. It will not be shown again.</Callout>
+      <Field label="Token" hint="Send it in the header Authorization: Bearer.">
+        <Input mono readOnly autoFocus value={token} onFocus={(event) => event.target.select()} />
+      </Field>
+      <FormActions>
+        <CopyButton value={token} />
+        <DialogCancel>Done</DialogCancel>
+      </FormActions>
+    </div>
+  );
+}
+
+export function NewTokenForm(): ReactNode {
+  const held = useActor().roles;
+  const offered = role.options.filter((one) => one === "viewer" || held.includes(one) || held.includes("admin"));
+  const create = useMutation(api.tokens.create.mutationOptions({ meta: { inline: true }, gcTime: 0 }));
+  if (create.data) {
+    return <ShownOnce token={create.data.token} />;
+  }
+
+  function submit(data: FormData): void {
+    create.mutate({
+      name: textIn(data, "name") ?? "",
+      roles: offered.filter((one) => data.has(one)),
+      expires_in_days: numberIn(data, "days"),
+    });
+  }
+
+  return (
+    <Form onSubmit={submit}>
+      <Field label="Name">
+        <Input name="name" placeholder="What will use it" autoComplete="off" required />
+      </Field>
+      <fieldset className="space-y-1.5">
+        <legend className="font-medium">Roles</legend>
+        {offered.map((one) => (
+          <Checkbox key={one} name={one} label={one} hint={roleHints[one]} defaultChecked={one === "viewer"} />
+        ))}
+      </fieldset>
+      <Field label="Expires">
+        <Select name="days" defaultValue="90">
+          <option value="7">In 7 days</option>
+          <option value="90">In 90 days</option>
+          <option value="365">In a year</option>
+          <option value="">Never</option>
+        </Select>
+      </Field>
+      <FormError error={create.error} />
+      <FormActions>
+        <DialogCancel />
+        <Button type="submit" variant="primary" pending={create.isPending}>
+          Create token
+        </Button>
+      </FormActions>
+    </Form>
+  );
+}
