@@ -1,0 +1,99 @@
+import { closeSync } from "node:fs";
+import { finished } from "node:stream/promises";
+import { messageOf } from "@/lib/base/errors";
+import { limits } from "@/lib/base/limits";
+import { maskSecrets } from "../masking";
+import { CapturedOutput } from "./captured-output";
+import type { Command, CommandResult } from "./command";
+import { Gateway } from "./gateway";
+import { openOutputPipe } from "./output-pipe";
+import { startSandboxedShell } from "./sandboxed-shell";
+import type { Shell } from "./shell";
+import { startUnconfinedShell } from "./unconfined-shell";
+
+const REPORT_MS = 100;
+
+/** An unconfined process that left its group may hold the output open for ever. */
+const DRAIN_MS = 1000;
+
+type Job = Omit<Command, "unconfined">;
+type Ending = Pick<CommandResult, "exitCode" | "timedOut">;
+
+export function runUnconfined(job: Job): Promise<CommandResult> {
+  return supervise(job, (outputFd) => startUnconfinedShell(job.confinement, outputFd), new Set());
+}
+
+export async function runSandboxed(job: Job, bwrap: string): Promise<CommandResult> {
+  const { confinement } = job;
+  const gateway = new Gateway(confinement.allowedHosts);
+  try {
+    const start = (outputFd: number): Promise<Shell> => startSandboxedShell({ bwrap, confinement, gateway, outputFd });
+    return await supervise(job, start, gateway.refusals);
+  } finally {
+    gateway.close();
+  }
+}
+
+async function supervise(
+  job: Job,
+  start: (outputFd: number) => Promise<Shell>,
+  notes: ReadonlySet<string>,
+): Promise<CommandResult> {
+  const startedAt = performance.now();
+  const capture = await startCapture(job.onOutput);
+  const shell = await start(capture.fd).catch(async (cause: unknown) => {
+    const said = (await capture.finish()).text(limits.toolResultChars);
+    throw new Error(`${messageOf(cause)} ${said}`.trim(), { cause });
+  });
+  const ending = await runScript(shell, job);
+  const output = await capture.finish();
+  job.signal?.throwIfAborted();
+
+  const footer = maskSecrets([...notes].map((note) => `\n[${note}]`).join(""));
+  return {
+    ...ending,
+    output: output.text(limits.toolResultChars - footer.length) + footer,
+    durationMs: Math.round(performance.now() - startedAt),
+  };
+}
+
+async function runScript(shell: Shell, { script, signal, timeoutMs }: Job): Promise<Ending> {
+  let timedOut = false;
+  const timer = setTimeout(() => {
+    timedOut = true;
+    shell.kill();
+  }, timeoutMs);
+  signal?.addEventListener("abort", shell.kill);
+  shell.script.end(signal?.aborted ? "" : script);
+
+  const exitCode = await shell.ended;
+  clearTimeout(timer);
+  signal?.removeEventListener("abort", shell.kill);
+  shell.script.destroy();
+  return { exitCode: timedOut ? null : exitCode, timedOut };
+}
+
+async function startCapture(onOutput: Job["onOutput"]): Promise<{ fd: number; finish(): Promise<CapturedOutput> }> {
+  const { reader, writeFd } = await openOutputPipe();
+  const output = new CapturedOutput();
+  let pendingReport: NodeJS.Timeout | undefined;
+  const report = (): void => {
+    clearTimeout(pendingReport);
+    pendingReport = undefined;
+    onOutput?.(output.latest());
+  };
+  reader.on("data", (chunk: string) => {
+    output.append(chunk);
+    pendingReport ??= setTimeout(report, REPORT_MS);
+  });
+
+  const finish = async (): Promise<CapturedOutput> => {
+    closeSync(writeFd);
+    await finished(reader, { signal: AbortSignal.timeout(DRAIN_MS) }).catch(() => reader.destroy());
+    if (pendingReport !== undefined) {
+      report();
+    }
+    return output;
+  };
+  return { fd: writeFd, finish };
+}
