@@ -28,7 +28,7 @@ export function clip(text: string, maxChars: number): string {
   }
   const kept = Math.floor(maxChars / 2);
   const head = text.slice(0, kept).toWellFormed();
-  const tail = text.slice(-kept).toWellFormed();
+  const tail = text.slice(text.length - kept).toWellFormed();
   return `${head}\n[${text.length - 2 * kept} characters left out]\n${tail}`;
 }
 

@@ -5,12 +5,19 @@ import { describeIssues } from "@/lib/base/issues";
 import { singleton } from "./singleton";
 
 const environment = z.object({
-  PORT: z.coerce.number().int().min(1).max(65_535).default(3000),
+  PORT: z.coerce.number("Give a number from 1 to 65535").int().min(1).max(65_535).default(3000),
   REINS_HOST: z.string().default("127.0.0.1"),
-  REINS_PUBLIC_URL: z.url({ protocol: /^https?$/, error: "Give an http or https URL" }).optional(),
+  REINS_PUBLIC_URL: z
+    .url({ protocol: /^https?$/, error: "Give an http or https URL", abort: true })
+    .refine((url) => new URL(url).pathname === "/", "Leave out the path, since Reins needs a host name of its own")
+    .optional(),
   REINS_DATA_DIR: z.string().default(envPaths("reins", { suffix: "" }).data),
   REINS_DATABASE_URL: z.never("This version stores its data in SQLite only. Unset it").optional(),
-  REINS_BOOTSTRAP_TOKEN: z.string().min(32, "Use 32 characters or more").optional(),
+  REINS_BOOTSTRAP_TOKEN: z
+    .string()
+    .min(32, "Use 32 characters or more")
+    .regex(/^[!-~]*$/, "Use only ASCII with no spaces, since it travels in a header")
+    .optional(),
   REINS_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
 });
 

@@ -41,6 +41,7 @@ async function commit<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result
     async (tx) => {
       state.batches.set(tx, batches);
       const value = await state.inside.run(true, work, tx);
+      state.batches.delete(tx);
       for (const { outbox, items } of batches.values()) {
         await outbox.write(tx, items);
       }

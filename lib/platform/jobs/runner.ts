@@ -1,3 +1,4 @@
+import { AsyncResource } from "node:async_hooks";
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
@@ -16,6 +17,9 @@ export type JobHandler = { name: string; limit: LimitFunction; run(payload: stri
 
 const MAX_ATTEMPTS = 5;
 const FIRST_RETRY_MS = 100;
+
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** `run` must be idempotent, and must throw soon after `stop` aborts: the job then runs again at the next start. */
 export function handle<Payload>(
@@ -50,7 +54,8 @@ export class JobRunner {
     await Promise.all(this.#active.values());
   }
 
-  readonly #take = (job: Job): void => {
+  /** Bound, or a job would run in the context of the request that enqueued it, where Next takes over `fetch`. */
+  readonly #take = AsyncResource.bind((job: Job): void => {
     if (this.#active.has(job.id)) {
       return;
     }
@@ -62,15 +67,13 @@ export class JobRunner {
       })
       .finally(() => this.#active.delete(job.id));
     this.#active.set(job.id, work);
-  };
+  });
 
   async #seeThrough(job: Job): Promise<void> {
     const { signal } = this.#stop;
     let { runAt, attempts } = job;
     while (attempts < MAX_ATTEMPTS) {
-      if (runAt.getTime() > Date.now()) {
-        await sleep(runAt.getTime() - Date.now(), undefined, { signal });
-      }
+      await sleepUntil(runAt, signal);
       try {
         await (job.queue === null ? this.#run(job) : inTurn(`queue:${job.queue}`, () => this.#run(job)));
         await transact((tx) => tx.job.deleteMany({ where: { id: job.id } }));
@@ -93,6 +96,12 @@ export class JobRunner {
       this.#stop.signal.throwIfAborted();
       return handler.run(job.payload, this.#stop.signal);
     });
+  }
+}
+
+async function sleepUntil(time: Date, signal: AbortSignal): Promise<void> {
+  while (time.getTime() > Date.now()) {
+    await sleep(Math.min(time.getTime() - Date.now(), LONGEST_TIMER_MS), undefined, { signal });
   }
 }
 
