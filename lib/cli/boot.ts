@@ -15,7 +15,7 @@ async function start(): Promise<void> {
     `Its data is in ${dataDir}`,
   ];
   if (!sandbox.available) {
-    lines.push("", `No sandbox works here, so each of an agent's commands waits for a person. ${sandbox.remedy}`);
+    lines.push("", `${sandbox.reason} Until it works, agents' commands wait for a person.`, sandbox.remedy);
   }
   if (setupLink) {
     lines.push("", "Open this link to create the first admin. It works once.", "", `  ${setupLink}`, "");

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer, type RequestListener, type Server, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -47,6 +47,19 @@ async function loadApp(folder: string, { port, localUrl }: Config): Promise<Requ
   return app.getRequestHandler();
 }
 
+/** Next answers a path with a broken escape as if the fault were its own. */
+function refuseBrokenPath(request: IncomingMessage, response: ServerResponse): boolean {
+  try {
+    decodeURIComponent(request.url?.split("?")[0] ?? "");
+    return false;
+  } catch {
+    const message = 'The path has a broken percent escape. Write a plain "%" as "%25".';
+    response.writeHead(400, { "content-type": "application/json" });
+    response.end(JSON.stringify({ code: "invalid_input", message }));
+    return true;
+  }
+}
+
 /** Lets answers under way finish. An event stream never would, so it is cut, and its client reconnects. */
 async function drain(server: Server, open: Set<ServerResponse>): Promise<void> {
   server.close();
@@ -64,6 +77,9 @@ export async function serve(folder: string): Promise<void> {
   onStop(() => drain(server, open));
   const app = loadApp(folder, settings);
   server.on("request", async (request, response) => {
+    if (refuseBrokenPath(request, response)) {
+      return;
+    }
     open.add(response);
     response.once("close", () => open.delete(response));
     const handle = await app;

@@ -1,0 +1,16 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { nestsDeeperThan } from "./read-body";
+
+const depthOf = (value) =>
+  typeof value === "object" && value !== null ? 1 + Math.max(0, ...Object.values(value).map(depthOf)) : 0;
+
+test("the depth read from the text is the depth of the value, whatever its strings hold", () => {
+  const stringUnit = fc.constantFrom("[", "]", "{", "}", '"', "\\", "a");
+  fc.assert(
+    fc.property(fc.jsonValue({ stringUnit, depthSize: "medium" }), fc.nat(4), (value, limit) => {
+      expect(nestsDeeperThan(JSON.stringify(value), limit)).toBe(depthOf(value) > limit);
+    }),
+    { numRuns: 500 },
+  );
+});

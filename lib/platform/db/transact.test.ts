@@ -1,0 +1,70 @@
+import { expect, test, vi } from "vitest";
+import { z } from "zod";
+import { withDatabase } from "@/lib/testing/database";
+import { connections, db, openDatabase } from "./connection";
+import { readSetting, writeSetting } from "./stored";
+import { post, transact } from "./transact";
+
+withDatabase();
+
+const read = (key, reader = db()) => readSetting(reader, key, z.number());
+const newOutbox = () => ({ name: "Letters", write: vi.fn(), committed: vi.fn() });
+
+test("parallel transactions lose no update, and a failed one takes only its own with it", async () => {
+  const add = (fails) =>
+    transact(async (tx) => {
+      await writeSetting(tx, "count", ((await read("count", tx)) ?? 0) + 1);
+      if (fails) {
+        throw new Error("Undone");
+      }
+    });
+  await Promise.allSettled(Array.from({ length: 40 }, (_, index) => add(index % 4 === 0)));
+  expect(await read("count")).toBe(30);
+});
+
+test("a reader never sees an open transaction, and cannot write", async () => {
+  const seenOutside = await transact(async (tx) => {
+    await writeSetting(tx, "draft", 1);
+    return read("draft");
+  });
+  expect(seenOutside).toBeUndefined();
+  await expect(writeSetting(db(), "draft", 2)).rejects.toThrow("readonly");
+  expect(await read("draft")).toBe(1);
+});
+
+test("nesting throws rather than deadlocks", async () => {
+  await expect(transact(() => transact(async () => 1))).rejects.toThrow("do not nest");
+});
+
+test("an outbox is written in one go, and announced only on commit", async () => {
+  const [kept, undone] = [newOutbox(), newOutbox()];
+  await transact(async (tx) => {
+    post(tx, kept, "a");
+    post(tx, kept, "b");
+  });
+  const failing = transact(async (tx) => {
+    post(tx, undone, "c");
+    throw new Error("Undone");
+  });
+  await expect(failing).rejects.toThrow("Undone");
+  expect(kept.write).toHaveBeenCalledOnce();
+  expect(kept.committed.mock.calls).toEqual([[["a", "b"]]]);
+  expect(undone.committed).not.toHaveBeenCalled();
+});
+
+test("posting to a finished transaction throws rather than loses the item", async () => {
+  let finished: unknown;
+  await transact(async (tx) => {
+    finished = tx;
+  });
+  expect(() => post(finished, newOutbox(), "late")).toThrow("inside a transaction");
+});
+
+test("commits are synced to disk", async () => {
+  const [{ synchronous }] = await connections().writer.$queryRaw`PRAGMA synchronous`;
+  expect(Number(synchronous)).toBe(2);
+});
+
+test("a data folder has one server at a time", async () => {
+  await expect(openDatabase()).rejects.toThrow("Another Reins server");
+});
