@@ -1,9 +1,12 @@
+import { createContext, runInContext } from "node:vm";
 import { Ajv, type Options } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { RE2JS } from "re2js";
+import { spellDuration } from "@/lib/base/durations";
 import { messageOf } from "@/lib/base/errors";
-import type { Remark } from "@/lib/base/read-document";
+import { limits } from "@/lib/base/limits";
+import { fitsDepth, type Remark } from "@/lib/base/read-document";
 import type { Definition } from "./definition";
 
 // A model's output is matched by RE2 alone, in a schema's patterns too, so no pattern can take more than linear time.
@@ -24,6 +27,7 @@ const options: Options = {
   strict: false,
   strictSchema: true,
   allowMatchingProperties: true,
+  ownProperties: true,
   logger: false,
 };
 
@@ -32,7 +36,20 @@ export function compileSchema(schema: Record<string, unknown>): (value: unknown)
   const ajv = String(schema.$schema).includes("draft-07") ? new Ajv(options) : new Ajv2020(options);
   addFormats(ajv);
   const validate = ajv.compile({ ...schema, $async: false });
-  return (value) => (validate(value) ? null : ajv.errorsText(validate.errors, { dataVar: "output" }));
+  return (value) => {
+    if (!fitsDepth(value, limits.nestingDepth)) {
+      return `output is nested deeper than the limit of ${limits.nestingDepth} levels`;
+    }
+    try {
+      // `uniqueItems` is quadratic and a recursive `anyOf` exponential, and only `vm` can interrupt synchronous code.
+      const valid = runInContext("validate(value)", createContext({ validate, value }), {
+        timeout: limits.schemaCheckMs,
+      });
+      return valid ? null : ajv.errorsText(validate.errors, { dataVar: "output" });
+    } catch {
+      return `output could not be checked against this schema within the limit of ${spellDuration(limits.schemaCheckMs)}`;
+    }
+  };
 }
 
 export function matcherFaults({ mission }: Definition): Remark[] {

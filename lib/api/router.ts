@@ -1,9 +1,11 @@
 import { me, tokenOperations } from "@/lib/access/operations";
+import { proofOperations } from "@/lib/proofs/operations";
 
 /** Every operation. REST, OpenAPI and RPC all derive from this one table. */
 export const router = {
   me,
   tokens: tokenOperations,
+  proofs: proofOperations,
 };
 
 export type Router = typeof router;

@@ -29,6 +29,9 @@ export const limits = {
   providerWaitMs: 60 * MINUTE,
   compactionsPerRun: 3,
   concurrentRuns: 64,
+  proofCalls: 1000,
+  proofTextChars: 2000,
+  schemaCheckMs: 2000,
 } as const;
 
 /** What applies when an agent or a goal states nothing. */

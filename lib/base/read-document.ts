@@ -100,7 +100,7 @@ function plainData(document: Document): { root: unknown } | string {
   }
 }
 
-function fitsDepth(value: unknown, levels: number): boolean {
+export function fitsDepth(value: unknown, levels: number): boolean {
   return !isContainer(value) || (levels > 0 && Object.values(value).every((part) => fitsDepth(part, levels - 1)));
 }
 
