@@ -21,6 +21,7 @@ export const limits = {
   commentsPerReview: 500,
   toolResultChars: 30_000,
   toolFileBytes: 10 * MB,
+  searchMs: 30_000,
   diffFileBytes: 5 * MB,
   commandMs: 10 * MINUTE,
   setupMs: 20 * MINUTE,
