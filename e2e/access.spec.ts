@@ -1,0 +1,170 @@
+import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import { createServer, request as forward } from "node:http";
+import { expect, test } from "@playwright/test";
+import { limits } from "@/lib/base/limits";
+import { freePort, startServer, type TestServer } from "@/lib/testing/server";
+
+const EMAIL = "admin@example.com";
+const PASSWORD = "a long enough password";
+
+let server: TestServer;
+
+test.afterEach(() => server.stop());
+
+async function submit(page, button, fields) {
+  for (const [label, value] of Object.entries(fields)) {
+    await page.getByLabel(label, { exact: true }).fill(value);
+  }
+  await page.getByRole("button", { name: button }).click();
+}
+
+async function setUp(page) {
+  await page.goto(server.setupLink);
+  await submit(page, "Create account", { Name: "First admin", Email: EMAIL, Password: PASSWORD });
+  await expect(page).toHaveURL(new URL("/welcome", server.setupLink).href);
+}
+
+const signIn = (page, password = PASSWORD) => submit(page, "Sign in", { Email: EMAIL, Password: password });
+const statusOfMe = (page) => page.evaluate(async () => (await fetch("/api/v1/me")).status);
+
+/** The paths under app/ that have such a file, with a made-up value for each parameter. */
+function pathsWith(file) {
+  return readdirSync("app", { recursive: true })
+    .map((name) => `/${name}`)
+    .filter((name) => name.endsWith(`/${file}`))
+    .map((name) => name.replace(/\/\([^/]+\)|\/[^/]+$/g, "").replace(/\[+[^/]+\]/g, "some.png") || "/");
+}
+
+test("every page, route and operation refuses a signed-out client", async () => {
+  server = await startServer();
+  const ask = (path, init) => fetch(server.url + path, { redirect: "manual", ...init });
+  const pages = pathsWith("page.tsx").filter((path) => !["/sign-in", "/setup"].includes(path));
+  expect(pages).toContain("/");
+  for (const path of [...pages, "/no/such/page"]) {
+    for (const init of [{}, { headers: { rsc: "1" } }, { method: "POST" }]) {
+      const { headers } = await ask(`${path}?tab=1`, init);
+      expect(headers.get("location"), path).toBe(`/sign-in?${new URLSearchParams({ next: `${path}?tab=1` })}`);
+    }
+  }
+  const routes = pathsWith("route.ts").filter((path) => !/^\/api\/(auth|health)\b/.test(path));
+  for (const path of [...routes, "/api/v1/openapi.json"]) {
+    expect([307, 401], path).toContain((await ask(path)).status);
+  }
+  for (const [path, item] of Object.entries((await server.api.get("/openapi.json")).paths)) {
+    for (const [method, { operationId }] of Object.entries(item)) {
+      const rest = await ask(`/api/v1${path.replace(/\{.+?\}/g, "id")}`, { method: method.toUpperCase() });
+      const rpc = await ask(`/api/rpc/${operationId.replaceAll(".", "/")}`, { method: "POST" });
+      expect([rest.status, rpc.status], operationId).toEqual([401, 401]);
+    }
+  }
+  const health = await ask("/api/health");
+  expect([health.status, health.headers.get("x-powered-by")]).toEqual([200, null]);
+  expect((await ask("/sign-in")).headers.get("content-security-policy")).toContain("frame-ancestors 'none'");
+});
+
+test("the set-up link works once, and its session outlasts a restart", async ({ page, browser }) => {
+  server = await startServer();
+  const late = await browser.newPage();
+  await late.goto(server.setupLink);
+  await setUp(page);
+  await submit(late, "Create account", { Name: "Second", Email: "second@example.com", Password: PASSWORD });
+  await expect(late.getByText("has been used or replaced")).toBeVisible();
+  expect(await statusOfMe(late)).toBe(401);
+  await late.close();
+
+  await server.stop();
+  server = await startServer({ dataDir: server.dataDir, env: { PORT: new URL(server.url).port } });
+  expect(server.setupLink).toBeNull();
+  expect(await statusOfMe(page)).toBe(200);
+});
+
+test("signing in returns to the page asked for, on the same host name and no other site", async ({ page }) => {
+  server = await startServer();
+  await setUp(page);
+  for (const origin of [server.url, server.url.replace("127.0.0.1", "localhost")]) {
+    await page.context().clearCookies();
+    await page.goto(`${origin}/welcome?from=link`);
+    await signIn(page, "not the password");
+    await expect(page.getByText("The email or the password is wrong")).toBeVisible();
+    await signIn(page);
+    await expect(page).toHaveURL(`${origin}/welcome?from=link`);
+  }
+
+  await page.context().clearCookies();
+  await page.goto(`${server.url}/sign-in`, { waitUntil: "networkidle" });
+  await page.getByLabel("Email").fill(EMAIL);
+  await page.locator("input[name=next]").evaluate(
+    (input, value) => {
+      input.form.addEventListener("formdata", ({ formData }) => formData.set("next", value));
+    },
+    `//localhost:${new URL(server.url).port}/welcome`,
+  );
+  await signIn(page);
+  await expect(page).toHaveURL(`${server.url}/`);
+
+  await page.getByRole("button", { name: "First admin" }).click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await expect(page).toHaveURL(/\/sign-in/);
+  expect(await statusOfMe(page)).toBe(401);
+});
+
+test("parallel guesses at next-auth's own route count against the form too", async ({ page, request }) => {
+  server = await startServer();
+  await setUp(page);
+  const { csrfToken } = await (await request.get(`${server.url}/api/auth/csrf`)).json();
+  const guess = async () => {
+    const options = { form: { csrfToken, email: EMAIL, password: "a wrong guess" }, maxRedirects: 0 };
+    const response = await request.post(`${server.url}/api/auth/callback/credentials`, options);
+    return new URL(response.headers().location).searchParams.get("code");
+  };
+  const codes = await Promise.all(Array.from({ length: limits.signInAttempts + 5 }, guess));
+  expect(codes.filter((code) => code === "rate_limited")).toHaveLength(5);
+
+  await page.context().clearCookies();
+  await page.goto(`${server.url}/sign-in`);
+  await signIn(page);
+  await expect(page.getByText("Too many sign-in attempts")).toBeVisible();
+});
+
+test("a page on another port cannot act with the session cookie", async ({ page }) => {
+  server = await startServer();
+  await setUp(page);
+  const port = await freePort();
+  const other = createServer((_request, response) => response.end("Another site")).listen(port, "127.0.0.1");
+  await page.goto(`http://127.0.0.1:${port}`);
+  other.close();
+  const token = { name: "Forged", roles: ["admin"] };
+  for (const [path, body] of [
+    ["/api/v1/tokens", token],
+    ["/api/rpc/tokens/create", { json: token }],
+  ]) {
+    const init = { method: "POST", mode: "no-cors", credentials: "include", body: JSON.stringify(body) };
+    const answer = page.waitForResponse(server.url + path);
+    await page.evaluate(([url, options]) => fetch(url, options).catch(() => null), [server.url + path, init]);
+    expect((await answer).status()).toBe(403);
+  }
+  expect((await server.api.get("/tokens")).items).toHaveLength(1);
+});
+
+test("behind a proxy that sends no forwarding headers, the public URL is all it takes", async ({ page }) => {
+  const port = await freePort();
+  const origin = `http://localhost:${port}`;
+  const proxy = createServer((incoming, outgoing) => {
+    const options = { method: incoming.method, headers: { ...incoming.headers, host: new URL(server.url).host } };
+    const upstream = forward(server.url + incoming.url, options, (answer) => {
+      answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
+    });
+    incoming.pipe(upstream).on("error", () => outgoing.destroy());
+  });
+  await once(proxy.listen(port, "127.0.0.1").unref(), "listening");
+  server = await startServer({ env: { REINS_PUBLIC_URL: origin } });
+  expect(server.setupLink).toContain(origin);
+  await setUp(page);
+  await page.context().clearCookies();
+  await page.goto(`${origin}/welcome`);
+  await signIn(page);
+  await expect(page).toHaveURL(`${origin}/welcome`);
+  expect(await statusOfMe(page)).toBe(200);
+  proxy.close();
+});
