@@ -1,0 +1,62 @@
+import { newId } from "@/lib/base/ids";
+import type { Tx } from "@/lib/platform/db/transact";
+import { worstCase, worstMicros } from "../prices";
+import type { Provider } from "../provider";
+import { type Allowance, type Balance, decideAllowance } from "./allowance";
+import type { Ceiling } from "./ledgers";
+import { priceForReservation } from "./reservation-price";
+
+export type PlannedCall = {
+  runId: string;
+  provider: Provider;
+  model: string;
+  ceilings: Ceiling[];
+  /** An upper bound, from `inputBound`. */
+  inputTokens: number;
+  maxTokens: number;
+};
+
+export type Reserved =
+  | { kind: "granted"; reservationId: string; maxTokens: number }
+  | Exclude<Allowance, { kind: "granted" }>
+  | { kind: "unpriced"; message: string };
+
+const UNUSED: Balance = { spentMicros: 0n, reservedMicros: 0n, spentTokens: 0n, reservedTokens: 0n };
+
+/**
+ * Holds a call's worst case on every ledger, or on none. The call must keep to the `maxTokens` granted, and be
+ * settled however it ends. Transactions run one at a time, so nothing moves between the read and the write.
+ */
+export async function reserveCall(tx: Tx, call: PlannedCall): Promise<Reserved> {
+  const { runId, provider, model, ceilings, inputTokens } = call;
+  const reservationId = newId("reservation");
+  const price = priceForReservation(reservationId, provider, model);
+  const stated = ceilings.find((ceiling) => ceiling.stated && ceiling.maxMicros !== null);
+  if (!price && stated) {
+    const message = `Model "${model}" has no price, so Reins cannot hold it to ${stated.label}. Set one in Settings, in the prices of provider "${provider.id}" (0 is a price).`;
+    return { kind: "unpriced", message };
+  }
+
+  const ids = [...new Set(ceilings.map((ceiling) => ceiling.ledger))];
+  const rows = await tx.ledger.findMany({ where: { id: { in: ids } } });
+  const balances = new Map(rows.map((row) => [row.id, row]));
+  const accounts = ceilings.map((ceiling) => ({ ceiling, balance: balances.get(ceiling.ledger) ?? UNUSED }));
+  const worst = price && worstCase(price, inputTokens);
+  const allowance = decideAllowance(accounts, { worst, inputTokens, maxTokens: call.maxTokens });
+  if (allowance.kind !== "granted") {
+    return allowance;
+  }
+
+  const micros = worst && worstMicros(worst, allowance.maxTokens);
+  const tokens = BigInt(inputTokens + allowance.maxTokens);
+  const unopened = ids.filter((id) => !balances.has(id));
+  if (unopened.length > 0) {
+    await tx.ledger.createMany({ data: unopened.map((id) => ({ id })) });
+  }
+  await tx.ledger.updateMany({
+    where: { id: { in: ids } },
+    data: { reservedMicros: { increment: micros ?? 0n }, reservedTokens: { increment: tokens } },
+  });
+  await tx.reservation.create({ data: { id: reservationId, runId, ledgers: JSON.stringify(ids), micros, tokens } });
+  return { ...allowance, reservationId };
+}
