@@ -41,7 +41,7 @@ export function PageHeader({ title, description, actions, back, badges }: PageHe
 
 export function Section({ title, description, actions, children }: Heading & { children?: ReactNode }): ReactNode {
   return (
-    <section className="min-w-0 space-y-3 [section+&]:mt-10">
+    <section className="min-w-0 space-y-4 [section+&]:mt-10">
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-3">
         <div className="min-w-0 grow basis-48">
           <h2 className="font-semibold text-base">{title}</h2>
