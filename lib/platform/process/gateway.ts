@@ -112,7 +112,9 @@ export class Gateway {
         headers: { ...endToEnd(incoming.headers), host: url.host },
       });
       const reply = await new Promise<IncomingMessage>((resolve, reject) => {
-        incoming.pipe(forwarded.on("response", resolve).on("error", reject));
+        forwarded.on("response", resolve).on("error", reject);
+        forwarded.on("close", () => reject(new Error("the host sent no reply.")));
+        incoming.pipe(forwarded);
       });
       outgoing.writeHead(reply.statusCode ?? 502, endToEnd(reply.headers));
       pipeline(reply, outgoing, () => {});
@@ -127,6 +129,10 @@ export class Gateway {
     if (allowed === undefined) {
       const entry = entryFor(destination);
       throw new Refusal(`Reins refused a connection to ${entry}. An admin can add it to the project's allowed_hosts.`);
+    }
+    // One client can send many requests without waiting, and each would take a descriptor of the server's.
+    if (this.sockets.size >= 2 * MAX_CONNECTIONS) {
+      throw new Error("too many connections are open.");
     }
     const upstream = connect({
       ...destination,

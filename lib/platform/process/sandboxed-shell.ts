@@ -11,7 +11,6 @@ import { channelOf, killIfAlive, SCRIPT_FD, type Shell, shellCommand } from "./s
 import { type Mount, type Visibility, visibilityFor } from "./visibility";
 
 const INFO_FD = 4;
-const IPC_FD = 5;
 const START_MS = 30_000;
 
 const ISOLATION = ["--unshare-all", "--cap-drop", "ALL", "--new-session", "--die-with-parent", "--as-pid-1"];
