@@ -7,10 +7,10 @@ const LONGEST_BACKOFF_MS = 60_000;
 const SHORTEST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 10 * 60_000;
 
-/** `attempt` counts the rate limits in a row, from 1. */
+/** `attempt` counts the rate limits in a row before this one. */
 export function waitMs(retryAfterMs: number | null, attempt: number): number {
   if (retryAfterMs === null) {
-    return Math.min(FIRST_BACKOFF_MS * 2 ** Math.max(0, attempt - 1), LONGEST_BACKOFF_MS);
+    return Math.min(FIRST_BACKOFF_MS * 2 ** attempt, LONGEST_BACKOFF_MS);
   }
   return Math.min(Math.max(retryAfterMs, SHORTEST_WAIT_MS), LONGEST_WAIT_MS);
 }

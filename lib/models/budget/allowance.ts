@@ -10,8 +10,11 @@ export type Account = { ceiling: Ceiling; balance: Balance };
 /** `worst` is null for a model with no price. */
 export type Ask = { worst: WorstCase | null; inputTokens: number; maxTokens: number };
 
+/** `limitedBy` is the ceiling that shrank the allowance, if one did. */
 export type Allowance =
-  { kind: "granted"; maxTokens: number } | { kind: "wait" } | { kind: "exhausted"; ledger: string; message: string };
+  | { kind: "granted"; maxTokens: number; limitedBy: Ceiling | null }
+  | { kind: "wait" }
+  | { kind: "exhausted"; ledger: string; message: string };
 
 /** A reply with less room than this would only pay for its input and be cut off. */
 const FEWEST_OUTPUT_TOKENS = 64;
@@ -19,11 +22,16 @@ const FEWEST_OUTPUT_TOKENS = 64;
 /** What is spent stays spent, so it shrinks or stops a call. What is only reserved may come back, so it delays one. */
 export function decideAllowance(accounts: Account[], ask: Ask): Allowance {
   let maxTokens = ask.maxTokens;
+  let limitedBy: Ceiling | null = null;
   for (const account of accounts) {
     const { spentMicros, spentTokens } = account.balance;
-    maxTokens = Math.min(maxTokens, outputRoom(account.ceiling, ask, spentMicros, spentTokens));
-    if (maxTokens < Math.min(ask.maxTokens, FEWEST_OUTPUT_TOKENS)) {
+    const room = outputRoom(account.ceiling, ask, spentMicros, spentTokens);
+    if (room < Math.min(ask.maxTokens, FEWEST_OUTPUT_TOKENS)) {
       return { kind: "exhausted", ledger: account.ceiling.ledger, message: explain(account, ask) };
+    }
+    if (room < maxTokens) {
+      maxTokens = room;
+      limitedBy = account.ceiling;
     }
   }
   const crowded = accounts.some(({ ceiling, balance }) => {
@@ -31,7 +39,7 @@ export function decideAllowance(accounts: Account[], ask: Ask): Allowance {
     const tokens = balance.spentTokens + balance.reservedTokens;
     return outputRoom(ceiling, ask, micros, tokens) < maxTokens;
   });
-  return crowded ? { kind: "wait" } : { kind: "granted", maxTokens };
+  return crowded ? { kind: "wait" } : { kind: "granted", maxTokens, limitedBy };
 }
 
 function outputRoom({ maxMicros, maxTokens }: Ceiling, ask: Ask, takenMicros: bigint, takenTokens: bigint): number {

@@ -17,7 +17,7 @@ export type PlannedCall = {
 };
 
 export type Reserved =
-  | { kind: "granted"; reservationId: string; maxTokens: number }
+  | (Extract<Allowance, { kind: "granted" }> & { reservationId: string })
   | Exclude<Allowance, { kind: "granted" }>
   | { kind: "unpriced"; message: string };
 
