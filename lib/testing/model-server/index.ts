@@ -21,6 +21,9 @@ export type ModelServer = {
 /** The one model that the server lists. It answers to any name. */
 export const LISTED_MODEL = "test-model";
 
+/** A key for which the server refuses to list models. */
+export const UNLISTED_KEY = "a-key-that-may-not-list";
+
 const wires = [chatCompletions, anthropicMessages, openAiResponses, gemini];
 
 /** A scripted model on loopback. It speaks the format that the path asks for, and refuses an invalid conversation. */
@@ -128,6 +131,8 @@ function refuse(wire: Wire, response: ServerResponse, refusal: Refusal): void {
 function listModels({ method, url = "", headers }: IncomingMessage, response: ServerResponse): void {
   if (method !== "GET" || !/^\/v1\/models(\?|$)/.test(url)) {
     send(response, 404, { error: { message: `There is nothing at ${url}.` } });
+  } else if (JSON.stringify(headers).includes(UNLISTED_KEY)) {
+    send(response, 401, { error: { message: "The key is not valid." } });
   } else if ("x-goog-api-key" in headers) {
     const models = [
       { name: `models/${LISTED_MODEL}`, supportedGenerationMethods: ["generateContent", "countTokens"] },
