@@ -4,6 +4,7 @@ import { messageOf } from "@/lib/base/errors";
 import manifest from "@/package.json";
 import { serve } from "./serve";
 import { fail } from "./stop";
+import { verifyCommand } from "./verify";
 
 /** This file is bundled as dist/cli.mjs, beside the built server. */
 const SERVER_FOLDER = path.join(import.meta.dirname, "server");
@@ -23,5 +24,7 @@ program
   .description("serve the web app and the API")
   .addHelpText("after", VARIABLES)
   .action(() => serve(SERVER_FOLDER).catch((error: unknown) => fail(`Reins cannot start. ${messageOf(error)}`)));
+
+program.addCommand(verifyCommand());
 
 await program.parseAsync();
