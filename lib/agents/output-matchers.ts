@@ -6,7 +6,7 @@ import { RE2JS } from "re2js";
 import { spellDuration } from "@/lib/base/durations";
 import { messageOf } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
-import { fitsDepth, type Remark } from "@/lib/base/read-document";
+import type { Remark } from "@/lib/base/read-document";
 import type { Definition } from "./definition";
 
 // A model's output is matched by RE2 alone, in a schema's patterns too, so no pattern can take more than linear time.
@@ -31,9 +31,23 @@ const options: Options = {
   logger: false,
 };
 
+/** Compiling a dialect's own meta-schema is most of the cost of a check, so one inspector does that once. */
+const draft7 = { Dialect: Ajv, inspector: new Ajv(options) };
+const draft2020 = { Dialect: Ajv2020, inspector: new Ajv2020(options) };
+
+function fitsDepth(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) {
+    return true;
+  }
+  return levels > 0 && Object.values(value).every((part) => fitsDepth(part, levels - 1));
+}
+
 /** Returns a function that says what is wrong with a value, or null. */
 export function compileSchema(schema: Record<string, unknown>): (value: unknown) => string | null {
-  const ajv = String(schema.$schema).includes("draft-07") ? new Ajv(options) : new Ajv2020(options);
+  const { Dialect, inspector } = String(schema.$schema).includes("draft-07") ? draft7 : draft2020;
+  inspector.validateSchema(schema, true);
+  // An instance remembers each schema and its `$id`s, so none is shared.
+  const ajv = new Dialect({ ...options, validateSchema: false });
   addFormats(ajv);
   const validate = ajv.compile({ ...schema, $async: false });
   return (value) => {

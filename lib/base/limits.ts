@@ -8,6 +8,8 @@ export const limits = {
   agentFileBytes: MB,
   promptBytes: 256 * KB,
   nestingDepth: 64,
+  yamlTokens: 250_000,
+  yamlAliasBytes: MB,
   tasksPerGoal: 2000,
   recoveriesPerSubtask: 3,
   steersPerPlan: 6,

@@ -1,7 +1,7 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument } from "yaml";
+import { LineCounter } from "yaml";
 import type { z } from "zod";
 import { didYouMean, fieldName } from "./issues";
-import { limits } from "./limits";
+import { parseYaml, plainValue, type Written, writtenAt, YamlFault } from "./parse-yaml";
 
 export type Path = readonly PropertyKey[];
 
@@ -24,46 +24,52 @@ type Issue = z.core.$ZodIssue;
 /** One pass mends a union's tag, the next the fields of the branch that it selects, and the last one judges. */
 const PASSES = 3;
 
+const MOST_FINDINGS = 100;
+
 /**
  * Reads YAML, and so JSON too, as people write it. Where the schema leaves one meaning, that is taken: `4.10` where
  * text is due stays "4.10", "5" where a number is due is 5, and a choice matches in any case. The rest is an error at its line.
  */
 export function readDocument<Value>(text: string, rules: Rules<Value>): Reading<Value> {
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, merge: true, prettyErrors: false, logLevel: "error" });
+  const lineAt = (offset: number): number => lines.linePos(offset).line;
+  try {
+    const { written, doubts } = parseYaml(text, lines.addNewLine);
+    const reading = interpret(written, rules, lineAt);
+    const doubted = doubts.slice(0, MOST_FINDINGS).map(({ offset, message }) => ({ line: lineAt(offset), message }));
+    return { ...reading, warnings: [...doubted, ...reading.warnings] };
+  } catch (error) {
+    if (error instanceof YamlFault) {
+      return { value: null, errors: [{ line: lineAt(error.offset), message: error.message }], warnings: [] };
+    }
+    throw error;
+  }
+}
+
+function interpret<Value>(written: Written, rules: Rules<Value>, lineAt: (offset: number) => number): Reading<Value> {
+  const root = plainValue(written);
   const locate = ({ path, message }: Remark, at: Path = path): Finding => ({
-    line: lines.linePos(offsetOf(document, at)).line,
+    line: lineAt(writtenAt(written, at).offset),
     message: path.length > 0 ? `${fieldName(path)}: ${message}` : message,
   });
-  const faults = [...document.errors, ...document.warnings];
-  if (faults.length > 0) {
-    return refused(faults.map((fault) => ({ line: lines.linePos(fault.pos[0]).line, message: syntaxMessage(fault) })));
-  }
-  const data = plainData(document);
-  if (typeof data === "string") {
-    return refused([{ line: 1, message: data }]);
-  }
+  const locateIssue = (issue: Issue): Finding =>
+    locate({ path: issue.path, message: explain(issue, root) }, [...issue.path, ...unknownKeys(issue).slice(0, 1)]);
 
   const warnings: Finding[] = [];
-  const locateIssue = (issue: Issue): Finding =>
-    locate({ path: issue.path, message: explain(issue, data.root) }, [
-      ...issue.path,
-      ...unknownKeys(issue).slice(0, 1),
-    ]);
-  let result = rules.schema.safeParse(data.root);
+  let result = rules.schema.safeParse(root);
   for (let pass = 1; pass < PASSES && !result.success; pass += 1) {
     for (const issue of result.error.issues) {
       if (issue.code === "unrecognized_keys" && rules.tolerates?.(issue.path)) {
         warnings.push(locateIssue(issue));
-        drop(valueAt(data.root, issue.path), issue.keys);
+        drop(valueAt(root, issue.path), issue.keys);
       } else {
-        mend(issue, data.root, document);
+        mend(issue, root, written);
       }
     }
-    result = rules.schema.safeParse(data.root);
+    result = rules.schema.safeParse(root);
   }
   if (!result.success) {
-    return { value: null, errors: result.error.issues.map(locateIssue), warnings };
+    return { value: null, errors: result.error.issues.slice(0, MOST_FINDINGS).map(locateIssue), warnings };
   }
   const remarks = rules.inspect?.(result.data) ?? { errors: [], warnings: [] };
   return {
@@ -75,33 +81,6 @@ export function readDocument<Value>(text: string, rules: Rules<Value>): Reading<
 
 export function describeFinding({ line, message }: Finding): string {
   return `Line ${line}: ${message.replace(/[^.?]$/, "$&.")}`;
-}
-
-function refused(errors: Finding[]): Reading<never> {
-  return { value: null, errors, warnings: [] };
-}
-
-const TOO_DEEP = `It is nested deeper than the limit of ${limits.nestingDepth} levels`;
-
-function syntaxMessage(fault: { code: string; message: string }): string {
-  if (fault.code === "MULTIPLE_DOCS") {
-    return "A second document starts here. Give one at a time";
-  }
-  return fault.code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : fault.message;
-}
-
-/** The document's value, or why it has none. */
-function plainData(document: Document): { root: unknown } | string {
-  try {
-    const root: unknown = document.toJS();
-    return fitsDepth(root, limits.nestingDepth) ? { root } : TOO_DEEP;
-  } catch (error) {
-    return `Its anchors cannot be expanded: ${error instanceof Error ? error.message : error}`;
-  }
-}
-
-export function fitsDepth(value: unknown, levels: number): boolean {
-  return !isContainer(value) || (levels > 0 && Object.values(value).every((part) => fitsDepth(part, levels - 1)));
 }
 
 function isContainer(value: unknown): value is object {
@@ -131,25 +110,35 @@ function choicesOf(issue: Issue): string[] {
   return issue.code === "invalid_union" && "options" in issue ? (issue.options ?? []).map(String) : [];
 }
 
-function mend(issue: Issue, root: unknown, document: Document): void {
+function mend(issue: Issue, root: unknown, written: Written): void {
   const owner = valueAt(root, issue.path.slice(0, -1));
   const key = issue.path.at(-1);
-  const meant = meaning(issue, valueAt(root, issue.path), nodesAlong(document, issue.path)[issue.path.length]?.value);
+  const meant = meaning(issue, valueAt(root, issue.path), writtenAt(written, issue.path));
   if (meant !== undefined && key !== undefined && isContainer(owner)) {
     Reflect.set(owner, key, meant);
   }
 }
 
-function meaning(issue: Issue, given: unknown, node: Node | undefined): unknown {
+function meaning(issue: Issue, given: unknown, written: Written): unknown {
   const expected = issue.code === "invalid_type" ? issue.expected : undefined;
   if (typeof given !== "string") {
-    return expected === "string" && given !== null && isScalar(node) ? node.source : undefined;
+    const isWritten = given !== null && written.kind === "scalar" && written.value === given;
+    return expected === "string" && isWritten ? written.spelling : undefined;
   }
   if (expected === "number") {
     return /^\s*\d+(\.\d+)?\s*$/.test(given) ? Number(given) : undefined;
   }
   return choicesOf(issue).find((choice) => choice === given.trim().toLowerCase());
 }
+
+const wanted: Record<string, string> = {
+  number: "Give a number with no unit, symbol or comma, such as 4096 or 0.25",
+  int: "Give a whole number",
+  string: "Give text. Put it in quotes if it starts with [ or {",
+  boolean: "Give true or false",
+  array: 'Give a list, with each item on a line that starts with "- "',
+  object: 'Give "key: value" lines here, each at the same indentation',
+};
 
 function explain(issue: Issue, root: unknown): string {
   const given = valueAt(root, issue.path);
@@ -160,34 +149,11 @@ function explain(issue: Issue, root: unknown): string {
   if (issue.code === "invalid_type" && given === undefined) {
     return "This is required";
   }
-  if (issue.code === "invalid_type" && given === null && issue.message.startsWith("Invalid input")) {
+  if (issue.code !== "invalid_type" || !issue.message.startsWith("Invalid input")) {
+    return issue.message.replace(/^Invalid input: /, "");
+  }
+  if (given === null) {
     return issue.path.length > 0 ? "Give it a value, or remove it" : "It is empty";
   }
-  return issue.message.replace(/^Invalid input: /, "");
-}
-
-type Entry = { start: number; value: Node | undefined };
-
-/** The entries from the root down the path, as far as the text spells them out. */
-function nodesAlong(document: Document, path: Path): Entry[] {
-  const resolve = (node: unknown): Node | undefined => {
-    const target = isAlias(node) ? node.resolve(document) : node;
-    return isNode(target) ? target : undefined;
-  };
-  const entries: Entry[] = [{ start: document.contents?.range?.[0] ?? 0, value: resolve(document.contents) }];
-  for (const key of path) {
-    const parent = entries.at(-1)?.value;
-    const pair = isMap(parent) ? parent.items.find((item) => String(item.key) === key) : undefined;
-    const item = isSeq(parent) ? parent.items[Number(key)] : undefined;
-    const start = pair?.key ?? item;
-    if (!isNode(start)) {
-      break;
-    }
-    entries.push({ start: start.range?.[0] ?? 0, value: resolve(pair ? pair.value : item) });
-  }
-  return entries;
-}
-
-function offsetOf(document: Document, path: Path): number {
-  return nodesAlong(document, path).at(-1)?.start ?? 0;
+  return wanted[issue.expected] ?? issue.message.replace(/^Invalid input: /, "");
 }

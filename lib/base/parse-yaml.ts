@@ -1,0 +1,192 @@
+// The yaml package finds deep nesting only once it has built it, compares each key with every other, and misses a
+// bomb of empty lists. So its parser is watched as it goes, and aliases and merge keys are expanded here, in one pass.
+import {
+  Composer,
+  CST,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  type ParsedNode,
+  Parser,
+  type Scalar,
+  type YAMLMap,
+} from "yaml";
+import { formatBytes, limits } from "./limits";
+
+/** A value with the offset at which it is written. An alias shares the parts of its anchor. */
+export type Written = { offset: number } & (
+  | { kind: "scalar"; value: unknown; spelling: string }
+  | { kind: "list" | "map"; parts: Map<string, Written>; height: number }
+);
+
+export class YamlFault extends Error {
+  constructor(
+    readonly offset: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export type Doubt = { offset: number; message: string };
+
+type Expansion = { anchors: Map<string, { written: Written; size: number }>; size: number; doubts: Doubt[] };
+
+const TOO_DEEP = `It is nested deeper than the limit of ${limits.nestingDepth} levels`;
+const QUOTE_IT = "If this is meant as text, put it in quotes";
+
+/** Beside its collections, the parser's stack holds the document and a scalar. */
+const DEEPEST_STACK = limits.nestingDepth + 2;
+
+/** Lexemes that cost next to nothing, and the marker that comes before a plain scalar. */
+const UNCOUNTED = new Set(["space", "newline", "scalar"]);
+
+/** Reads one YAML 1.2 document of JSON's types, in time and memory that are bounded, or throws a `YamlFault`. */
+export function parseYaml(text: string, onNewLine: (offset: number) => void): { written: Written; doubts: Doubt[] } {
+  const composer = new Composer({ schema: "core", merge: false, resolveKnownTags: false, uniqueKeys: false });
+  let root: ParsedNode | null = null;
+  for (const { errors, warnings, contents, range } of composer.compose(tokensOf(text, onNewLine), true, text.length)) {
+    const fault = errors[0] ?? warnings[0];
+    if (fault) {
+      const mayBeText = ["TAG_RESOLVE_FAILED", "BLOCK_AS_IMPLICIT_KEY", "BAD_SCALAR_START"].includes(fault.code);
+      throw new YamlFault(fault.pos[0], mayBeText ? `${fault.message}. ${QUOTE_IT}` : fault.message);
+    }
+    if (isScalar(contents) && contents.value === null) {
+      continue;
+    }
+    if (root && contents) {
+      throw new YamlFault(range[0], "A second document starts here. Give one at a time");
+    }
+    root ??= contents;
+  }
+  const doubts: Doubt[] = [];
+  return { written: expand(root, { anchors: new Map(), size: 0, doubts }), doubts };
+}
+
+function* tokensOf(text: string, onNewLine: (offset: number) => void): Generator<CST.Token> {
+  const parser = new Parser(onNewLine);
+  let count = 0;
+  onNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) {
+      if (token.type === "error") {
+        throw new YamlFault(token.offset, token.message);
+      }
+      yield token;
+    }
+    count += UNCOUNTED.has(CST.tokenType(lexeme) ?? "") ? 0 : 1;
+    if (parser.stack.length > DEEPEST_STACK) {
+      throw new YamlFault(parser.offset, TOO_DEEP);
+    }
+    if (count > limits.yamlTokens) {
+      throw new YamlFault(parser.offset, `It is over the limit of ${limits.yamlTokens} keys, values and marks`);
+    }
+  }
+  yield* parser.end();
+}
+
+function expand(node: ParsedNode | null, expansion: Expansion): Written {
+  if (node === null) {
+    return { kind: "scalar", offset: 0, value: null, spelling: "" };
+  }
+  const [offset, end] = node.range;
+  if (isAlias(node)) {
+    return { ...resolve(node.source, offset, expansion), offset };
+  }
+  const before = expansion.size;
+  let written: Written;
+  if (isMap(node)) {
+    written = collection("map", offset, entriesOf(node, expansion));
+  } else if (isSeq(node)) {
+    const items = node.items.map((item, index) => [String(index), expand(item, expansion)] as const);
+    written = collection("list", offset, new Map(items));
+  } else {
+    written = scalar(node, expansion);
+  }
+  if (node.anchor) {
+    expansion.anchors.set(node.anchor, { written, size: end - offset + expansion.size - before });
+  }
+  return written;
+}
+
+function scalar({ value, source, type, comment, range }: Scalar.Parsed, { doubts }: Expansion): Written {
+  const [offset] = range;
+  if (type === "PLAIN" && typeof value === "string" && /^\w/.test(comment ?? "")) {
+    doubts.push({ offset, message: `From the # on, this line is a comment. ${QUOTE_IT}` });
+  }
+  // JSON has no `.inf` or `.nan`, so they stay as they are spelled.
+  const isJson = typeof value !== "number" || Number.isFinite(value);
+  return { kind: "scalar", offset, value: isJson ? value : source, spelling: source };
+}
+
+function resolve(name: string, offset: number, expansion: Expansion): Written {
+  const anchor = expansion.anchors.get(name);
+  if (!anchor) {
+    throw new YamlFault(offset, `No anchor "${name.slice(0, 100)}" is complete before this alias. ${QUOTE_IT}`);
+  }
+  expansion.size += anchor.size;
+  if (expansion.size > limits.yamlAliasBytes) {
+    throw new YamlFault(offset, `Its aliases expand past the limit of ${formatBytes(limits.yamlAliasBytes)}`);
+  }
+  return anchor.written;
+}
+
+function collection(kind: "list" | "map", offset: number, parts: Map<string, Written>): Written {
+  const below = [...parts.values()].reduce((most, part) => Math.max(most, "height" in part ? part.height : 0), 0);
+  if (below >= limits.nestingDepth) {
+    throw new YamlFault(offset, TOO_DEEP);
+  }
+  return { kind, offset, parts, height: below + 1 };
+}
+
+/** Each entry stands at its key. A map's own keys win over merged ones, and an earlier merge over a later one. */
+function entriesOf(map: YAMLMap.Parsed, expansion: Expansion): Map<string, Written> {
+  const own = new Map<string, Written>();
+  const merged: [string, Written][][] = [];
+  for (const pair of map.items) {
+    const key = expand(pair.key, expansion);
+    const value = { ...expand(pair.value, expansion), offset: key.offset };
+    if (key.kind !== "scalar") {
+      throw new YamlFault(key.offset, `A key cannot be a list or a map. ${QUOTE_IT}`);
+    }
+    if (own.has(key.spelling)) {
+      throw new YamlFault(key.offset, `The key "${key.spelling.slice(0, 100)}" is given twice. Keep one`);
+    }
+    if (isScalar(pair.key) && pair.key.type === "PLAIN" && key.spelling === "<<") {
+      merged.push(mergedEntries(value));
+    } else {
+      own.set(key.spelling, value);
+    }
+  }
+  for (const [key, value] of merged.flat()) {
+    own.set(key, own.get(key) ?? value);
+  }
+  return own;
+}
+
+function mergedEntries(value: Written): [string, Written][] {
+  return (value.kind === "list" ? [...value.parts.values()] : [value]).flatMap((source) => {
+    if (source.kind !== "map") {
+      throw new YamlFault(source.offset, "Only a map, or a list of maps, can be merged with <<");
+    }
+    return [...source.parts];
+  });
+}
+
+/** Nothing in the result is shared, so a change to one use of an anchor leaves the others alone. */
+export function plainValue(written: Written): unknown {
+  if (written.kind === "scalar") {
+    return written.value;
+  }
+  const entries = [...written.parts].map(([key, part]) => [key, plainValue(part)] as const);
+  return written.kind === "map" ? Object.fromEntries(entries) : entries.map(([, value]) => value);
+}
+
+/** What is written at `path` or, where the text stops short of it, the last thing on the way. */
+export function writtenAt(root: Written, path: readonly PropertyKey[]): Written {
+  const [key, ...rest] = path;
+  const part = key === undefined || root.kind === "scalar" ? undefined : root.parts.get(String(key));
+  return part ? writtenAt(part, rest) : root;
+}
