@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
 import { clip } from "@/lib/base/text";
 import { maskSecrets } from "../masking";
 
@@ -10,6 +9,10 @@ const MARGIN_CHARS = 16 * 1024;
 
 const LATEST_CHARS = 4000;
 const CUT_NOTE_CHARS = 50;
+
+/** The CSI, OSC and plain escapes of ECMA-48. Node's stripVTControlCharacters takes quadratic time on some output. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: escape codes are made of them.
+const ESCAPE_CODE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
 
 /** Holds both ends of a command's output in bounded memory. It cleans on the way out, so chunk borders do not matter. */
 export class CapturedOutput {
@@ -50,5 +53,5 @@ export class CapturedOutput {
 
 /** Masks twice: a colour code can stand inside a secret, and a broken one can swallow a secret's first letter. */
 function clean(text: string): string {
-  return maskSecrets(stripVTControlCharacters(maskSecrets(text)));
+  return maskSecrets(maskSecrets(text).replace(ESCAPE_CODE, ""));
 }
