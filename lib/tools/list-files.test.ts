@@ -37,6 +37,13 @@ test("a folder that became a link to the outside shows nothing beneath it", asyn
   expect(await linked.call(listFilesTool, { pattern: "**" })).toBe("docs");
 });
 
+test("a submodule is listed as a folder", async () => {
+  const outer = createToolRepository();
+  outer.git("update-index", "--add", "--cacheinfo", `160000,${outer.git("rev-parse", "HEAD")},vendor`);
+  outer.git("update-index", "--skip-worktree", "vendor");
+  expect(await outer.call(listFilesTool, { pattern: "*" })).toBe("README.md\nvendor/");
+});
+
 test("a long list says that it was cut", async () => {
   const large = createToolRepository();
   large.write(Object.fromEntries(Array.from({ length: 600 }, (_, index) => [`many/${index}`, ""])));

@@ -45,7 +45,9 @@ async function currentFiles(query: GitQuery): Promise<string[]> {
   const removed = new Set(tagged("R"));
   const added = new Set(tagged("?"));
   const remains = (file: string): boolean => !removed.has(file) && !foldersOf(file).some((folder) => added.has(folder));
-  return [...tagged("H").filter(remains), ...added];
+  // The workspace marks each submodule as skip-worktree.
+  const submodules = tagged("S").map((folder) => `${folder}/`);
+  return [...tagged("H").filter(remains), ...submodules, ...added];
 }
 
 function foldersOf(file: string): string[] {
