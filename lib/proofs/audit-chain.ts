@@ -36,7 +36,7 @@ export class ChainAudit {
     if (signed) {
       return fault;
     }
-    const claimsThisKey = record.envelope.signatures.some(({ keyid = this.key.id }) => keyid === this.key.id);
+    const claimsThisKey = record.envelope.signatures.every(({ keyid = this.key.id }) => keyid === this.key.id);
     return `${nameOf(record)} ${claimsThisKey ? "was edited: its signature does not match" : "was signed by another key"}`;
   }
 
