@@ -9,6 +9,7 @@ import { locateRepository } from "./locate-repository";
 import { columnsOf, type Project } from "./project";
 import type { NewProject } from "./schema";
 import { fetchTarget, removeStore } from "./store";
+import { requireCopySource } from "./workspaces/copy-files";
 
 export function createProject(
   actor: Actor,
@@ -22,6 +23,9 @@ export function createProject(
     }
     const remote = { id, ...(await locateRepository(input.repository)) };
     const project = { ...remote, targetBranch: await chooseTarget(remote, input.target_branch), settings, sample };
+    requireCopySource(project);
+    // A crash may have left the clone of an earlier project with this id.
+    await removeStore(id);
     try {
       await fetchTarget(project);
       await transact(async (tx) => {

@@ -18,7 +18,7 @@ export type Project = {
   sample: boolean;
 };
 
-function projectFrom(row: ProjectRow): Project {
+export function projectFrom(row: ProjectRow): Project {
   return {
     id: row.id,
     repository: row.repository,

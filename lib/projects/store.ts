@@ -5,6 +5,7 @@ import path from "node:path";
 import { ReinsError } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
 import { dataPath } from "@/lib/platform/config";
+import { isAncestor } from "@/lib/platform/git/objects";
 import { type GitOptions, git, tryGit } from "@/lib/platform/git/run-git";
 import { sha256 } from "@/lib/platform/secrets";
 import { singleton } from "@/lib/platform/singleton";
@@ -100,6 +101,11 @@ export async function fetchTarget(project: Target, signal?: AbortSignal): Promis
     fetchedTips.set(store, fetched);
     return fetched;
   });
+}
+
+/** Whether a commit is part of the target branch as last fetched, and so is nobody's unreviewed work. */
+export function isOnTarget(projectId: string, commit: string): Promise<boolean> {
+  return isAncestor(storeOf(projectId), commit, TARGET_REF);
 }
 
 async function readTip(project: Target, signal: AbortSignal | undefined): Promise<string> {
