@@ -1,5 +1,6 @@
 import { me, tokenOperations } from "@/lib/access/operations";
 import { providerOperations } from "@/lib/models/operations";
+import { projectOperations } from "@/lib/projects/operations";
 import { proofOperations } from "@/lib/proofs/operations";
 
 /** Every operation. REST, OpenAPI and RPC all derive from this one table. */
@@ -7,6 +8,7 @@ export const router = {
   me,
   tokens: tokenOperations,
   providers: providerOperations,
+  projects: projectOperations,
   proofs: proofOperations,
 };
 
