@@ -43,6 +43,7 @@ beforeAll(async () => {
 describe("a revision", () => {
   test.each([
     ["CRLF", CLEAN.replaceAll("\n", "\r\n")],
+    ["CR", CLEAN.replaceAll("\n", "\r")],
     ["a byte-order mark", `\uFEFF${CLEAN}`],
     ["document marks", `---\n${CLEAN}...\n`],
     ["comments", `# Ours\n${CLEAN.replace("2m", "2m # enough")}`],

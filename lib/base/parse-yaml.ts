@@ -11,6 +11,7 @@ import {
   type ParsedNode,
   Parser,
   type Scalar,
+  type YAMLError,
   type YAMLMap,
 } from "yaml";
 import { formatBytes, limits } from "./limits";
@@ -36,6 +37,7 @@ type Expansion = { anchors: Map<string, { written: Written; size: number }>; siz
 
 const TOO_DEEP = `It is nested deeper than the limit of ${limits.nestingDepth} levels`;
 const QUOTE_IT = "If this is meant as text, put it in quotes";
+const NO_BREAK_SPACE = "This line has a no-break space, which YAML takes for a letter. Type a plain space there";
 
 /** Beside its collections, the parser's stack holds the document and a scalar. */
 const DEEPEST_STACK = limits.nestingDepth + 2;
@@ -50,8 +52,7 @@ export function parseYaml(text: string, onNewLine: (offset: number) => void): { 
   for (const { errors, warnings, contents, range } of composer.compose(tokensOf(text, onNewLine), true, text.length)) {
     const fault = errors[0] ?? warnings[0];
     if (fault) {
-      const mayBeText = ["TAG_RESOLVE_FAILED", "BLOCK_AS_IMPLICIT_KEY", "BAD_SCALAR_START"].includes(fault.code);
-      throw new YamlFault(fault.pos[0], mayBeText ? `${fault.message}. ${QUOTE_IT}` : fault.message);
+      throw new YamlFault(fault.pos[0], causeOf(fault, text));
     }
     if (isScalar(contents) && contents.value === null) {
       continue;
@@ -63,6 +64,19 @@ export function parseYaml(text: string, onNewLine: (offset: number) => void): { 
   }
   const doubts: Doubt[] = [];
   return { written: expand(root, { anchors: new Map(), size: 0, doubts }), doubts };
+}
+
+/** The parser's own words, unless the line shows a mark of text that was copied from a page. */
+function causeOf({ code, message, pos: [offset] }: YAMLError, text: string): string {
+  const [line = ""] = text.slice(text.lastIndexOf("\n", offset) + 1).split("\n", 1);
+  if (line.startsWith("```")) {
+    return "This is a Markdown code fence. Remove it, and the one at the other end";
+  }
+  if (/^ *\u00a0|[:-]\u00a0/.test(line)) {
+    return NO_BREAK_SPACE;
+  }
+  const mayBeText = ["TAG_RESOLVE_FAILED", "BLOCK_AS_IMPLICIT_KEY", "BAD_SCALAR_START"].includes(code);
+  return mayBeText ? `${message}. ${QUOTE_IT}` : message;
 }
 
 function* tokensOf(text: string, onNewLine: (offset: number) => void): Generator<CST.Token> {
@@ -151,10 +165,15 @@ function entriesOf(map: YAMLMap.Parsed, expansion: Expansion): Map<string, Writt
     if (key.kind !== "scalar") {
       throw new YamlFault(key.offset, `A key cannot be a list or a map. ${QUOTE_IT}`);
     }
+    const isPlain = isScalar(pair.key) && pair.key.type === "PLAIN";
+    // Such a line looks indented, and would be read as an unknown key further out.
+    if (isPlain && key.spelling.startsWith("\u00a0")) {
+      throw new YamlFault(key.offset, NO_BREAK_SPACE);
+    }
     if (own.has(key.spelling)) {
       throw new YamlFault(key.offset, `The key "${key.spelling.slice(0, 100)}" is given twice. Keep one`);
     }
-    if (isScalar(pair.key) && pair.key.type === "PLAIN" && key.spelling === "<<") {
+    if (isPlain && key.spelling === "<<") {
       merged.push(mergedEntries(value));
     } else {
       own.set(key.spelling, value);

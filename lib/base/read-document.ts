@@ -34,7 +34,8 @@ export function readDocument<Value>(text: string, rules: Rules<Value>): Reading<
   const lines = new LineCounter();
   const lineAt = (offset: number): number => lines.linePos(offset).line;
   try {
-    const { written, doubts } = parseYaml(text, lines.addNewLine);
+    // YAML counts a lone CR as a line break, and the yaml package does not.
+    const { written, doubts } = parseYaml(text.replace(/\r\n?/g, "\n"), lines.addNewLine);
     const reading = interpret(written, rules, lineAt);
     const doubted = doubts.slice(0, MOST_FINDINGS).map(({ offset, message }) => ({ line: lineAt(offset), message }));
     return { ...reading, warnings: [...doubted, ...reading.warnings] };
