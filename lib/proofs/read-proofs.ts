@@ -53,16 +53,19 @@ function matching(q: string | undefined): Prisma.ProofWhereInput {
 export async function listProofs(query: ProofQuery): Promise<ProofPage> {
   const { cursor, limit, outcome, verification, simulation } = query;
   const filter = { agentId: query.agent_id, goalId: query.goal_id, outcome, verification, simulation };
-  const rows = await db().proof.findMany({
+  // The numbers come first and alone, so that an index can answer without a look at the wide rows.
+  const matches = await db().proof.findMany({
     where: { ...filter, ...matching(query.q), seq: cursor ? { lt: Number(cursor) } : undefined },
     orderBy: { seq: "desc" },
     take: limit + 1,
-    select,
+    select: { seq: true },
   });
-  const shown = rows.slice(0, limit).map((row) => ({ seq: row.seq, view: viewOf(row) }));
+  const page = matches.slice(0, limit).map(({ seq }) => seq);
+  const rows = await db().proof.findMany({ where: { seq: { in: page } }, orderBy: { seq: "desc" }, select });
+  const shown = rows.map((row) => ({ seq: row.seq, view: viewOf(row) }));
   return {
     items: shown.flatMap(({ view }) => (view ? [proofSummary.parse(view)] : [])),
     unreadable: shown.flatMap(({ view, seq }) => (view ? [] : [seq])),
-    next_cursor: rows.length > limit ? String(shown.at(-1)?.seq) : null,
+    next_cursor: matches.length > limit ? String(page.at(-1)) : null,
   };
 }
