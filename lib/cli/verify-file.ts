@@ -22,12 +22,16 @@ const answer = z.looseObject({
 
 type Answer = z.infer<typeof answer>;
 
-function envelopesOf(given: Answer): unknown[] {
-  return [given.envelope, ...(given.attestations ?? []).map((one) => one.envelope)];
+function attestationsOf({ attestations = [] }: Answer): unknown[] {
+  return attestations.map((one) => one.envelope);
+}
+
+function envelopesIn(value: unknown, given: Answer | undefined): unknown[] {
+  return given ? [given.envelope, ...attestationsOf(given)] : [value];
 }
 
 function copyFault(given: Answer | undefined, audit: ChainAudit | null): string | null {
-  const signed = given && audit && viewProof(given.envelope, envelopesOf(given).slice(1), audit.key);
+  const signed = given && audit && viewProof(given.envelope, attestationsOf(given), audit.key);
   if (!given || !signed?.signature_valid) {
     return null;
   }
@@ -35,6 +39,11 @@ function copyFault(given: Answer | undefined, audit: ChainAudit | null): string 
     .filter(([field, value]) => field !== "envelope" && field in given && !isDeepStrictEqual(given[field], value))
     .map(([field]) => field);
   return edited.length > 0 ? `Proof ${signed.seq} was edited outside its envelope, in ${edited.join(", ")}` : null;
+}
+
+function unreadable(value: unknown): string {
+  const fault = value === undefined ? "is not valid JSON" : "is not a record that Reins signs";
+  return `What starts here ${fault}: it was added, edited or cut short`;
 }
 
 function claimedKey(record: Opened): PublicKey {
@@ -61,21 +70,21 @@ class Faults {
   }
 }
 
-/** Null when the file holds no envelope at all. */
-export async function verifyRecords(records: AsyncIterable<FileRecord>, trust: Trust): Promise<Findings | null> {
+/** Throws when the file holds no envelope at all, since that is another file rather than a changed one. */
+export async function verifyRecords(records: AsyncIterable<FileRecord>, trust: Trust): Promise<Findings> {
   const faults = new Faults();
   let audit: ChainAudit | null = null;
   let sawEnvelope = false;
   for await (const { line, value } of records) {
     const given = answer.safeParse(value).data;
-    for (const part of given ? envelopesOf(given) : [value]) {
+    for (const part of envelopesIn(value, given)) {
       const record = openEnvelope(part);
       if (record) {
         audit ??= new ChainAudit(trust.key ?? claimedKey(record), trust.knownHashes);
         faults.add(audit.take(record), line);
       } else {
         sawEnvelope ||= envelope.safeParse(part).success;
-        faults.add("This was edited or cut short: it is not a record that Reins signs", line);
+        faults.add(unreadable(part), line);
       }
     }
     faults.add(copyFault(given, audit), line);
@@ -83,5 +92,8 @@ export async function verifyRecords(records: AsyncIterable<FileRecord>, trust: T
   for (const fault of audit?.finish() ?? []) {
     faults.add(fault);
   }
-  return audit || sawEnvelope ? { audit, faults } : null;
+  if (!audit && !sawEnvelope) {
+    throw new Error(`It holds no proof. ${faults.kept[0] ?? "It is empty."} Give an export as it was downloaded.`);
+  }
+  return { audit, faults };
 }

@@ -1,5 +1,5 @@
 import { generateKeyPairSync, randomUUID } from "node:crypto";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { text } from "node:stream/consumers";
@@ -123,7 +123,7 @@ describe("tampering", () => {
     ],
     ["an edited payload type", () => chain[1].replace("in-toto", "other"), /Proof 1 .* was edited/],
     ["a stripped signature", () => JSON.stringify({ ...answer.envelope, signatures: [] }), /Proof 5 .* was edited/],
-    ["a garbled envelope", () => edited(chain[1], "{", "["), /Line 1: This was edited/],
+    ["a garbled envelope", () => edited(chain[1], "{", "["), /Line 1: .* not a record that Reins signs/],
     ["a removed first proof", () => chain.toSpliced(1, 1), /1 fault.\nProof 1 was removed/],
     ["removed proofs", () => chain.toSpliced(2, 2), /1 fault.\nProofs 2 to 3 were removed/],
     ["a removed attestation", () => chain.slice(0, -1), /lists 2 attestations, and the file holds 1/],
@@ -132,11 +132,7 @@ describe("tampering", () => {
     ["an attestation copied over another", () => chain.with(7, chain[6]), /attestation .* was duplicated/],
     ["reordered proofs", () => chain.with(2, chain[3]).with(3, chain[2]), /1 fault.\nLine 4: Proof 2 .* was reordered/],
     ["a cut-off tail", () => chain.slice(0, 4), /tail was cut off: proofs 4 to 5 were removed/],
-    [
-      "a download that broke off",
-      () => chain.slice(0, 5).join("\n").slice(0, -50),
-      /Line 5: This was edited or cut short/,
-    ],
+    ["a download that broke off", () => chain.slice(0, 5).join("\n").slice(0, -50), /Line 5: .* not valid JSON/],
     ["a proof past the head", () => `${earlier}${chain[5]}`, /Proof 5 .* was added/],
     [
       "a proof from a fork of the chain",
@@ -209,8 +205,9 @@ describe("tampering", () => {
 describe("what cannot be checked", () => {
   test.each([
     ["an empty file", () => checked(""), "holds no proof"],
+    ["broken JSON", () => checked('\n{\n  "seq": 1,\n}'), "Line 2: What starts here is not valid JSON"],
     ["an error from the API", () => checked('{"code": "not_found"}'), "holds no proof"],
-    ["a missing file", () => checked(chain, { key: "absent.pem" }), "no such file"],
+    ["a missing key file", () => checked(chain, { key: "absent.pem" }), "no such file"],
     ["a key that is none", () => checked(chain, { key: saved("key") }), "--key: .* holds no Ed25519 public key"],
     ["a short hash", () => checked(chain, { head: ["abc123"] }), '--head: "abc123" is not'],
     [
@@ -238,4 +235,12 @@ test("the command exits with 0, 1 or 2, and needs no data folder", async () => {
   expect(results.map(({ exitCode }) => exitCode)).toEqual([0, 1, 2]);
   expect(results[0].stdout).toMatch(/^Intact/);
   expect(existsSync(dataDir)).toBe(false);
+});
+
+test("the manual's script checks an envelope without Reins", async () => {
+  const [, script] = /```js\n(.*?)```/s.exec(readFileSync("docs/proofs.md", "utf8"));
+  writeFileSync(path.join(tmpdir(), "key.json"), JSON.stringify({ public_key: pem }));
+  writeFileSync(path.join(tmpdir(), "proof.json"), JSON.stringify(answer));
+  const { stdout } = await execa(process.execPath, ["--input-type=module"], { input: script, cwd: tmpdir() });
+  expect(stdout).toContain("true");
 });

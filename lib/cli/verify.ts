@@ -53,9 +53,6 @@ async function check(file: string, { key, head = [] }: VerifyOptions): Promise<V
   const trust = { key: key === undefined ? null : await readKey(key), knownHashes: head.map(readHash) };
   const handle = await open(file);
   const findings = await verifyRecords(readRecords(handle.readLines()), trust).finally(() => handle.close());
-  if (!findings) {
-    throw new Error("It holds no proof. Give an export as it was downloaded: JSON in UTF-8, not compressed.");
-  }
   return verdictOn(findings, trust);
 }
 
