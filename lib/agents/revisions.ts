@@ -1,7 +1,7 @@
 import { found, ReinsError } from "@/lib/base/errors";
-import { didYouMean } from "@/lib/base/issues";
 import type { Reader } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
+import { type AgentName, agentIdFault } from "./agent-names";
 import { type Definition, definition } from "./definition";
 
 export type Revision = { agentId: string; hash: string; definition: Definition };
@@ -20,26 +20,8 @@ export async function servingRevision(reader: Reader, agentId: string): Promise<
   return loadRevision(reader, agentId, found(agent, "agent", agentId).revision);
 }
 
-export type AgentName = { id: string; name: string };
-
 export function agentNames(reader: Reader): Promise<AgentName[]> {
   return reader.agent.findMany({ select: { id: true, name: true } });
-}
-
-/** Why `given` names no agent, or null if it names one. */
-export function agentIdFault(given: string, agents: AgentName[]): string | null {
-  if (agents.some((agent) => agent.id === given)) {
-    return null;
-  }
-  const named = agents.find((agent) => agent.name.toLowerCase() === given.trim().toLowerCase());
-  if (named) {
-    return `"${given}" is a display name. Use the agent's id, "${named.id}".`;
-  }
-  const suggestion = didYouMean(
-    given,
-    agents.map((agent) => agent.id),
-  );
-  return `There is no agent "${given}".${suggestion || " Create it first, on the Agents page."}`;
 }
 
 /** Refuses the first field that names no agent. */

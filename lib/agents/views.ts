@@ -43,3 +43,7 @@ export async function listRevisions(agentId: string, { cursor, limit }: PageQuer
   }));
   return { items, next_cursor: rows[limit]?.hash ?? null };
 }
+
+export async function loadAgent(id: string): Promise<Agent> {
+  return found(await db().agent.findUnique({ where: { id } }), "agent", id);
+}

@@ -1,15 +1,32 @@
 import { me, tokenOperations } from "@/lib/access/operations";
+import { agentOperations } from "@/lib/agents/operations";
+import { goalControls, reviewControls, unitControls } from "@/lib/coordinator/operations";
+import { goalOperations, unitOperations } from "@/lib/goals/operations";
+import { inboxOperations, liveOperations } from "@/lib/inbox/operations";
 import { providerOperations } from "@/lib/models/operations";
+import { instanceOperations } from "@/lib/projects/instance-operations";
 import { projectOperations } from "@/lib/projects/operations";
 import { proofOperations } from "@/lib/proofs/operations";
+import { proposalOperations } from "@/lib/proposals/operations";
+import { standingOperations } from "@/lib/releases/operations";
+import { questionOperations, runOperations } from "@/lib/runs/operations";
 
 /** Every operation. REST, OpenAPI and RPC all derive from this one table. */
 export const router = {
   me,
   tokens: tokenOperations,
+  instance: instanceOperations,
   providers: providerOperations,
   projects: projectOperations,
+  agents: { ...agentOperations, ...standingOperations },
+  runs: runOperations,
+  questions: questionOperations,
   proofs: proofOperations,
+  proposals: { ...proposalOperations, ...reviewControls },
+  goals: { ...goalOperations, ...goalControls },
+  units: { ...unitOperations, ...unitControls },
+  inbox: inboxOperations,
+  live: liveOperations,
 };
 
 export type Router = typeof router;

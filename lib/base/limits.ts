@@ -24,6 +24,7 @@ export const limits = {
   toolResultChars: 30_000,
   toolFileBytes: 10 * MB,
   searchMs: 30_000,
+  reviewDiffChars: 100_000,
   diffFileBytes: 5 * MB,
   commandMs: 10 * MINUTE,
   setupMs: 20 * MINUTE,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { slug } from "@/lib/base/ids";
-import { projectSettings } from "./settings";
+import { changesTo, projectSettings } from "./settings";
 
 const repository = z
   .string()
@@ -23,17 +23,11 @@ export const newProject = z.strictObject({
 
 export type NewProject = z.infer<typeof newProject>;
 
-const settingChanges = z
-  .strictObject(
-    Object.fromEntries(Object.entries(projectSettings.shape).map(([name, setting]) => [name, setting.nullish()])),
-  )
-  .describe("Settings to change. The others stay as they are, and null removes one.");
-
 export const projectChanges = z.strictObject({
   id: z.string(),
   repository: repository.optional(),
   target_branch: branch.optional(),
-  settings: settingChanges.optional(),
+  settings: changesTo(projectSettings).optional(),
 });
 
 export type ProjectChanges = z.infer<typeof projectChanges>;

@@ -102,3 +102,22 @@ export function resolveSettings(...layers: GoalOverrides[]): GoalSettings {
   const given = layers.flatMap((layer) => Object.entries(layer)).filter(([, value]) => value !== undefined);
   return goalValues.parse({ ...defaultSettings, ...Object.fromEntries(given) });
 }
+
+export type SettingChanges = Record<string, unknown>;
+
+export function changesTo({ shape }: z.ZodObject): z.ZodType<SettingChanges, SettingChanges> {
+  const optional = Object.entries(shape).map(([name, setting]) => [name, z.nullish(setting)]);
+  return closedObject(Object.fromEntries(optional)).describe(
+    "Settings to change. The others stay as they are, and null removes one.",
+  );
+}
+
+export function applyChanges<Settings extends object>(
+  schema: z.ZodType<Settings>,
+  settings: Settings,
+  changes: SettingChanges = {},
+): Settings {
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  const merged = Object.entries({ ...settings, ...Object.fromEntries(given) });
+  return schema.parse(Object.fromEntries(merged.filter(([, value]) => value !== null)));
+}

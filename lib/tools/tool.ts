@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ReinsError } from "@/lib/base/errors";
 import { describeIssues } from "@/lib/base/issues";
+import type { RaisedSignal } from "@/lib/base/steering";
 import type { CommandResult } from "@/lib/platform/process/command";
 import type { Workspace } from "@/lib/projects/workspaces/workspace";
 
@@ -10,6 +11,8 @@ export type ToolContext = {
   workspace(): Promise<Pick<Workspace, "path" | "git">>;
   runCommand(script: string): Promise<CommandResult>;
   ask(question: string): Promise<string>;
+  /** Hands a signal to the coordinator, in the transaction that records the call. */
+  raise(signal: RaisedSignal): void;
 };
 
 type Definition<Input> = {

@@ -2,12 +2,18 @@ import { git, tryGit } from "./run-git";
 
 export type Person = { name: string; email: string };
 
-export type NewCommit = { tree: string; parents: string[]; message: string; author?: Person };
+export type NewCommit = { tree: string; parents: string[]; message: string; author?: Person; date?: Date };
 
 const REINS: Person = { name: "Reins", email: "reins@localhost" };
 
-export function commitTree(gitDir: string, { tree, parents, message, author = REINS }: NewCommit): Promise<string> {
+export function commitTree(
+  gitDir: string,
+  { tree, parents, message, author = REINS, date = new Date() }: NewCommit,
+): Promise<string> {
+  const stamp = `@${Math.floor(date.getTime() / 1000)} +0000`;
   const env = {
+    GIT_AUTHOR_DATE: stamp,
+    GIT_COMMITTER_DATE: stamp,
     GIT_AUTHOR_NAME: author.name,
     GIT_AUTHOR_EMAIL: author.email,
     GIT_COMMITTER_NAME: REINS.name,

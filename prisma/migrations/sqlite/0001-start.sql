@@ -164,6 +164,8 @@ CREATE TABLE "Run" (
     "error" TEXT,
     "failure" TEXT,
     "waitingOn" TEXT,
+    "paused" BOOLEAN NOT NULL DEFAULT false,
+    "heeded" BOOLEAN NOT NULL DEFAULT false,
     "workedMs" INTEGER NOT NULL DEFAULT 0,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "finishedAt" DATETIME
@@ -262,6 +264,7 @@ CREATE TABLE "Proposal" (
     "summary" TEXT NOT NULL,
     "baseCommit" TEXT NOT NULL,
     "commit" TEXT NOT NULL,
+    "excerpt" TEXT NOT NULL,
     "fileCount" INTEGER NOT NULL,
     "files" TEXT NOT NULL,
     "evidence" TEXT NOT NULL,
@@ -309,6 +312,7 @@ CREATE TABLE "Goal" (
     "objective" TEXT NOT NULL,
     "projectId" TEXT,
     "ownerId" TEXT NOT NULL,
+    "staffing" TEXT NOT NULL,
     "rootId" TEXT NOT NULL,
     "scripted" BOOLEAN NOT NULL DEFAULT false,
     "maxCostMicros" BIGINT,
@@ -343,6 +347,7 @@ CREATE TABLE "Unit" (
     "unmet" INTEGER NOT NULL DEFAULT 0,
     "runId" TEXT,
     "fresh" BOOLEAN NOT NULL DEFAULT false,
+    "asIs" BOOLEAN NOT NULL DEFAULT false,
     "attempts" INTEGER NOT NULL DEFAULT 0,
     "steers" INTEGER NOT NULL DEFAULT 0,
     "lastFailure" TEXT,
@@ -427,6 +432,12 @@ CREATE UNIQUE INDEX "Proof_runId_key" ON "Proof"("runId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Proof_hash_key" ON "Proof"("hash");
+
+-- CreateIndex
+CREATE INDEX "Proof_seq_simulation_searchText_idx" ON "Proof"("seq", "simulation", "searchText");
+
+-- CreateIndex
+CREATE INDEX "Proof_simulation_seq_idx" ON "Proof"("simulation", "seq");
 
 -- CreateIndex
 CREATE INDEX "Proof_agentId_seq_idx" ON "Proof"("agentId", "seq");

@@ -1,0 +1,156 @@
+import type { Actor } from "@/lib/access/actor";
+import { ReinsError } from "@/lib/base/errors";
+import type { Severity } from "@/lib/base/steering";
+import { checkGoal, checkSettings } from "@/lib/goals/check-goal";
+import { draftOf, rewriteDraft } from "@/lib/goals/drafts";
+import { budgetColumns, budgetOf, loadGoal, moveGoal, overridesOf, settingsOf, updateGoal } from "@/lib/goals/goal";
+import type { GoalEdit, NewGoal } from "@/lib/goals/schema";
+import { goalStates } from "@/lib/goals/states";
+import { loadUnit, moveUnit } from "@/lib/goals/units";
+import { db } from "@/lib/platform/db/connection";
+import { append } from "@/lib/platform/events/log";
+import { loadProject } from "@/lib/projects/project";
+import { resolveSettings } from "@/lib/projects/settings";
+import { fetchTarget } from "@/lib/projects/store";
+import { isLanding } from "@/lib/proposals/proposal";
+import { runStates } from "@/lib/runs/states";
+import type { Signal } from "@/prisma/generated/client";
+import { stopUnit } from "../finish-unit";
+import { awaitPerson, termsOf } from "../gate";
+import { allowanceOf } from "../schedule";
+import { steer } from "../steering/steer";
+import { isUnderWay, type Turn, takeTurn } from "../turn";
+
+export async function currentTip(projectId: string | null): Promise<string | null> {
+  return projectId === null ? null : fetchTarget(await loadProject(db(), projectId));
+}
+
+export async function startGoal(actor: Actor, id: string): Promise<void> {
+  const { projectId } = await loadGoal(db(), id);
+  const baseCommit = await currentTip(projectId);
+  await takeTurn(id, actor, async (turn) => {
+    const { tx, goal } = turn;
+    if (goal.status !== "draft" || goal.projectId !== projectId) {
+      throw new ReinsError(
+        "conflict",
+        `Only a draft can start, and this goal is ${goal.status} or has just changed. Read it again.`,
+      );
+    }
+    const settings = await checkGoal(tx, draftOf(goal));
+    turn.goal = await moveGoal(
+      tx,
+      await updateGoal(tx, goal, { settings: JSON.stringify(settings) }),
+      "running",
+      actor,
+    );
+    const root = await loadUnit(tx, goal.rootId);
+    if (root.kind === "team") {
+      await moveUnit(tx, root, "running", { baseCommit, stagingCommit: baseCommit, waitsFor: "children" });
+    } else {
+      await moveUnit(tx, root, "pending", {
+        baseCommit,
+        ...(root.kind === "plan" ? { agentId: settings.planner_agent_id } : {}),
+      });
+    }
+  });
+}
+
+export function cancelGoal(actor: Actor, id: string): Promise<void> {
+  return takeTurn(id, actor, async (turn) => {
+    const { tx, goal } = turn;
+    goalStates.check(goal.status, "cancelled");
+    await stopUnit(turn, await loadUnit(tx, goal.rootId), "cancelled", "The goal was cancelled.");
+    turn.goal = await moveGoal(tx, goal, "cancelled", actor);
+  });
+}
+
+export function editGoal(actor: Actor, { id, ...edit }: GoalEdit): Promise<void> {
+  return takeTurn(id, actor, async (turn) => {
+    const { tx, goal } = turn;
+    const budget = { ...budgetOf(goal), ...edit.budget };
+    if (goal.status === "draft") {
+      const isRestaffed = edit.agent_id !== undefined || edit.plan === true || edit.tasks !== undefined;
+      const cleared = isRestaffed ? { agent_id: undefined, plan: undefined, tasks: undefined } : {};
+      turn.goal = await rewriteDraft(tx, goal, { ...draftOf(goal), ...cleared, ...edit, budget });
+    } else {
+      await amend(turn, { ...edit, budget });
+    }
+    append(tx, { stream: id, by: actor }, { type: "goal.edited", data: { fields: describeEdit(edit) } });
+  });
+}
+
+/** Budgets and settings are recorded with their values, since they are decisions about what may happen unattended. */
+function describeEdit({ budget, settings, ...rest }: Partial<NewGoal>): string[] {
+  const values = Object.entries({ ...budget, ...settings }).map(([key, value]) => `${key} = ${value}`);
+  return [...Object.keys(rest), ...values];
+}
+
+async function amend(
+  turn: Turn,
+  { title, budget, settings: overrides = {}, ...fixed }: Partial<NewGoal>,
+): Promise<void> {
+  const { tx, goal } = turn;
+  const [field] = Object.keys(fixed);
+  if (field || !isUnderWay(goal)) {
+    const cause = isUnderWay(goal)
+      ? `${field}: This is fixed once a goal has started. Send a signal instead`
+      : `This goal is ${goal.status}`;
+    throw new ReinsError("conflict", `${cause}.`);
+  }
+  const settings = resolveSettings(overridesOf(goal), overrides);
+  const project = goal.projectId ? await loadProject(tx, goal.projectId) : null;
+  await checkSettings(tx, settings, project, (await loadUnit(tx, goal.rootId)).kind !== "task");
+  turn.goal = await updateGoal(tx, goal, { title, settings: JSON.stringify(settings), ...budgetColumns(budget) });
+  await applyBudgets(turn);
+  await recallAgentApprovals(turn);
+}
+
+/** Runs under way are held to a changed cost ceiling from their next model call. */
+export async function applyBudgets({ tx, goal }: Turn): Promise<void> {
+  for (const run of await tx.run.findMany({
+    where: { goalId: goal.id, status: { in: runStates.open } },
+    select: { id: true, unitId: true },
+  })) {
+    const allowance = allowanceOf(goal, await loadUnit(tx, run.unitId ?? goal.rootId));
+    await tx.run.update({ where: { id: run.id }, data: { allowance: JSON.stringify(allowance) } });
+  }
+}
+
+/** A countdown that is running must not outlive the policy that allowed it. */
+async function recallAgentApprovals(turn: Turn): Promise<void> {
+  const { tx, goal } = turn;
+  for (const proposal of await tx.proposal.findMany({
+    where: { goalId: goal.id, status: "approved", applyAt: { not: null } },
+  })) {
+    const unit = await loadUnit(tx, proposal.unitId);
+    if (termsOf(proposal.gate, settingsOf(goal, unit)).policy === "human_required" && !isLanding(proposal)) {
+      await awaitPerson(turn, unit, proposal, null);
+    }
+  }
+}
+
+export type Message = {
+  id: string;
+  feedback: string;
+  severity: Severity;
+  unit_ids?: string[] | undefined;
+  commit?: string | undefined;
+  fresh?: boolean | undefined;
+};
+
+export function signalGoal(actor: Actor, { id, unit_ids = [], fresh, ...message }: Message): Promise<Signal> {
+  return takeTurn(id, actor, async (turn) => {
+    const { tx, goal } = turn;
+    if (goal.status === "draft") {
+      throw new ReinsError("conflict", "A draft has nothing to steer. Edit it, or start it first.");
+    }
+    const ids = unit_ids.length > 0 ? unit_ids : [goal.rootId];
+    const subjects = await tx.unit.findMany({ where: { id: { in: ids }, goalId: id }, orderBy: { id: "asc" } });
+    const known = new Set(subjects.map((unit) => unit.id));
+    const stranger = ids.find((one) => !known.has(one));
+    if (stranger !== undefined) {
+      throw new ReinsError("invalid_input", `unit_ids: This goal has no unit "${stranger}".`);
+    }
+    return steer(turn, { ...message, source: "human", subjects, reset: fresh ? "asked" : null });
+  });
+}

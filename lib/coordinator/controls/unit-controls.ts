@@ -1,0 +1,177 @@
+import type { Actor } from "@/lib/access/actor";
+import { requireAgents } from "@/lib/agents/revisions";
+import { ReinsError } from "@/lib/base/errors";
+import { budgetColumns, budgetOf, loadGoal, settingsOf } from "@/lib/goals/goal";
+import { unfinished } from "@/lib/goals/states";
+import type { Budget, Task } from "@/lib/goals/tasks";
+import { loadUnit, moveUnit } from "@/lib/goals/units";
+import { storedPlan } from "@/lib/goals/views";
+import { db } from "@/lib/platform/db/connection";
+import { fromJson } from "@/lib/platform/db/stored";
+import { append } from "@/lib/platform/events/log";
+import { undecidedProposal } from "@/lib/proposals/proposal";
+import { setPaused } from "@/lib/runs/suspend-run";
+import type { Unit, UnitStatus } from "@/prisma/generated/client";
+import { cancelUnit, offerWork, withdrawWork } from "../finish-unit";
+import { acceptPlan, checkPlan } from "../plans";
+import { heed } from "../run-changed";
+import { steer } from "../steering/steer";
+import { isUnderWay, type Turn, takeTurn } from "../turn";
+import { applyBudgets, currentTip } from "./goal-controls";
+
+/** Acts on a unit of a goal that is under way, if the unit is in one of `statuses`. */
+async function turnOnUnit(
+  actor: Actor,
+  id: string,
+  statuses: UnitStatus[],
+  act: (turn: Turn, unit: Unit) => Promise<unknown>,
+): Promise<void> {
+  await takeTurn((await loadUnit(db(), id)).goalId, actor, async (turn) => {
+    const unit = await loadUnit(turn.tx, id);
+    if (!isUnderWay(turn.goal)) {
+      throw new ReinsError("conflict", `This unit's goal is ${turn.goal.status}.`);
+    }
+    if (!statuses.includes(unit.status)) {
+      throw new ReinsError(
+        "conflict",
+        `This unit is ${unit.status}. That works on one that is ${statuses.join(" or ")}.`,
+      );
+    }
+    await act(turn, unit);
+  });
+}
+
+/** The target's tip, if starting this unit over needs it. */
+async function tipFor(id: string): Promise<string | null> {
+  const unit = await loadUnit(db(), id);
+  return unit.parentId === null ? currentTip((await loadGoal(db(), unit.goalId)).projectId) : null;
+}
+
+export type Retry = {
+  id: string;
+  notes?: string | undefined;
+  agent_id?: string | undefined;
+  fresh?: boolean | undefined;
+};
+
+/** A person's retry is a signal like any other, and is neither capped nor counted. */
+export async function retryUnit(actor: Actor, { id, notes, agent_id, fresh }: Retry): Promise<void> {
+  const tip = fresh ? await tipFor(id) : null;
+  await turnOnUnit(actor, id, ["blocked"], async (turn, unit) => {
+    const { tx } = turn;
+    if (agent_id !== undefined && unit.kind === "team") {
+      throw new ReinsError("invalid_input", "agent_id: A team has no agent of its own. Leave this out, or re-plan.");
+    }
+    await requireAgents(tx, { agent_id });
+    const staffed = agent_id === undefined ? {} : { agentId: agent_id, revision: null };
+    const subject = await tx.unit.update({
+      where: { id },
+      data: { ...staffed, ...(tip && unit.kind === "task" ? { baseCommit: tip } : {}) },
+    });
+    const feedback = notes?.trim() || "Try again, and finish the task.";
+    await steer(turn, {
+      source: "human",
+      severity: "request_changes",
+      subjects: [subject],
+      feedback,
+      reset: fresh ? "asked" : null,
+    });
+  });
+}
+
+/** Sends a blocked unit's files to a person's review. Required checks still apply. */
+export function reviewAsIs(actor: Actor, id: string): Promise<void> {
+  return turnOnUnit(actor, id, ["blocked"], async (turn, unit) => {
+    const run = unit.runId ? await turn.tx.run.findUnique({ where: { id: unit.runId } }) : null;
+    if (unit.kind === "plan" || (unit.kind === "task" && !run)) {
+      throw new ReinsError("conflict", "This unit has no work to review. Retry it, or cancel it.");
+    }
+    await withdrawWork(turn, unit, "superseded");
+    const isTeam = unit.kind === "team";
+    const changedFiles = isTeam ? unit.stagingCommit !== unit.baseCommit : run?.headTree !== run?.baseTree;
+    const output = isTeam ? unit.output : (run?.output ?? "The agent was stopped before it had finished.");
+    await offerWork(turn, await moveUnit(turn.tx, unit, "running", {}, actor), changedFiles, { output, asIs: true });
+  });
+}
+
+/** Hands a blocked unit to the planner. What a team has had accepted stays, unless that is what conflicts. */
+export async function replanUnit(actor: Actor, { id, notes, agent_id }: Retry): Promise<void> {
+  const tip = await tipFor(id);
+  await turnOnUnit(actor, id, ["blocked"], async (turn, unit) => {
+    const { tx, goal } = turn;
+    const agentId = agent_id ?? settingsOf(goal, unit).planner_agent_id;
+    if (agentId === undefined) {
+      throw new ReinsError("invalid_input", "agent_id: Name a planner, since the goal has no planner_agent_id.");
+    }
+    await requireAgents(tx, { agent_id: agentId });
+    const keepsWork = unit.kind === "team" && (await undecidedProposal(tx, id)) === null;
+    const files = keepsWork ? {} : { baseCommit: tip, stagingCommit: null };
+    const subject = await tx.unit.update({ where: { id }, data: { ...files, kind: "plan", agentId, revision: null } });
+    const feedback = [`Plan this anew. The last attempt stopped: ${unit.reason}`, notes ?? ""].join("\n\n").trim();
+    await steer(turn, { source: "human", severity: "request_changes", subjects: [subject], feedback, reset: "asked" });
+  });
+}
+
+export function cancelOneUnit(actor: Actor, id: string): Promise<void> {
+  return turnOnUnit(actor, id, unfinished, (turn, unit) => cancelUnit(turn, unit, `${actor.name} cancelled it.`));
+}
+
+/** Runs a plan that waited for a person, as the planner wrote it or as `tasks` has it. */
+export function startPlan(actor: Actor, id: string, tasks: Task[] | undefined): Promise<void> {
+  return turnOnUnit(actor, id, ["in_review"], async (turn, unit) => {
+    const planned = waitingPlan(unit);
+    await checkPlan(turn, unit, tasks ?? planned);
+    await acceptPlan(turn, unit, tasks ?? planned);
+  });
+}
+
+function waitingPlan(unit: Unit): Task[] {
+  if (unit.plan === null) {
+    throw new ReinsError("conflict", "This unit has no plan that waits for a person.");
+  }
+  return fromJson(storedPlan, unit.plan);
+}
+
+export type UnitEdit = { id: string; budget?: Budget | undefined; tasks?: Task[] | undefined };
+
+export function editUnit(actor: Actor, { id, budget, tasks }: UnitEdit): Promise<void> {
+  return turnOnUnit(actor, id, unfinished, async (turn, unit) => {
+    const { tx, goal } = turn;
+    if (tasks) {
+      waitingPlan(unit);
+      await checkPlan(turn, unit, tasks);
+    }
+    await tx.unit.update({
+      where: { id },
+      data: { ...budgetColumns({ ...budgetOf(unit), ...budget }), plan: tasks && JSON.stringify(tasks) },
+    });
+    await applyBudgets(turn);
+    const fields = [
+      ...(tasks ? ["plan"] : []),
+      ...Object.entries(budget ?? {}).map(([key, value]) => `${key} = ${value}`),
+    ];
+    append(tx, { stream: goal.id, unitId: id, by: actor }, { type: "goal.edited", data: { fields } });
+  });
+}
+
+/** The run finishes the step that it is in, and then waits. */
+export function pauseUnit(actor: Actor, id: string): Promise<void> {
+  return turnOnUnit(actor, id, ["running"], async ({ tx }, unit) => {
+    const run = unit.runId ? await tx.run.findUnique({ where: { id: unit.runId } }) : null;
+    if (!run || run.heeded) {
+      throw new ReinsError("conflict", "No agent is at work on this unit, so there is nothing to pause.");
+    }
+    await setPaused(tx, run.id, true);
+    await moveUnit(tx, unit, "paused", { waitsFor: "person", reason: `${actor.name} paused it.` }, actor);
+  });
+}
+
+export function resumeUnit(actor: Actor, id: string): Promise<void> {
+  return turnOnUnit(actor, id, ["paused"], async (turn, unit) => {
+    const { tx } = turn;
+    const runId = unit.runId ?? "";
+    await setPaused(tx, runId, false);
+    const resumed = await moveUnit(tx, unit, "running", {}, actor);
+    await heed(turn, await tx.run.findUniqueOrThrow({ where: { id: runId } }), resumed);
+  });
+}

@@ -1,0 +1,124 @@
+import { unfinished } from "@/lib/goals/states";
+import { dependentIds, loadUnit, moveUnit, type UnitChange } from "@/lib/goals/units";
+import { enqueue } from "@/lib/platform/jobs/enqueue";
+import { interrupt } from "@/lib/platform/jobs/interrupt";
+import { forgetHolder } from "@/lib/projects/workspaces/pool";
+import { moveProposal, refuseWhileLanding, undecidedProposal } from "@/lib/proposals/proposal";
+import { cancelIfOpen } from "@/lib/runs/finish-run";
+import { withdrawQuestions } from "@/lib/runs/questions";
+import type { Unit } from "@/prisma/generated/client";
+import { paragraphs, shareOf } from "./briefs";
+import { proposeJob } from "./jobs";
+import type { Turn } from "./turn";
+
+export const NO_CHANGES = "No files changed, so there is nothing to review.";
+
+/** Finished work goes to its gate if it changed files, and is done at once if it did not. */
+export async function offerWork(turn: Turn, unit: Unit, changedFiles: boolean, change: UnitChange = {}): Promise<void> {
+  if (!changedFiles) {
+    return completeUnit(turn, unit, { ...change, reason: turn.goal.projectId ? NO_CHANGES : null });
+  }
+  const { version } = await moveUnit(turn.tx, unit, "running", { ...change, reason: "Preparing the proposal." });
+  enqueue(turn.tx, proposeJob, { unitId: unit.id, version }, { queue: unit.id });
+}
+
+export async function completeUnit(turn: Turn, unit: Unit, change: UnitChange = {}): Promise<void> {
+  const { tx } = turn;
+  const done = await moveUnit(tx, unit, "done", change);
+  const endsAtMs = done.startsAtMs + done.workedMs;
+  await tx.unit.updateMany({
+    where: { dependencies: { some: { dependsOnId: unit.id } }, startsAtMs: { lt: endsAtMs } },
+    data: { startsAtMs: endsAtMs },
+  });
+  forgetHolder(unit.id);
+  await gatherChildren(turn, unit.parentId);
+}
+
+/** Once a team's last child has ended, their accepted work becomes the team's own. */
+export async function gatherChildren(turn: Turn, parentId: string | null): Promise<void> {
+  const { tx } = turn;
+  if (
+    !parentId ||
+    (await tx.unit.findFirst({ where: { parentId, status: { in: unfinished } }, select: { id: true } }))
+  ) {
+    return;
+  }
+  const team = await loadUnit(tx, parentId);
+  const done = await tx.unit.findMany({
+    where: { parentId, status: "done" },
+    orderBy: { id: "asc" },
+    select: { title: true, output: true, startsAtMs: true, workedMs: true },
+  });
+  if (done.length === 0) {
+    return cancelUnit(turn, team, "None of its tasks was accepted.");
+  }
+  const output = paragraphs(
+    ...done.map((child) => `**${child.title}**\n\n${shareOf(child.output ?? "", done.length)}`),
+  );
+  const workedMs = Math.max(...done.map((child) => child.startsAtMs + child.workedMs)) - team.startsAtMs;
+  await offerWork(turn, team, team.stagingCommit !== team.baseCommit, { output, workedMs });
+}
+
+export async function blockUnit(turn: Turn, unit: Unit, reason: string): Promise<void> {
+  await moveUnit(turn.tx, unit, "blocked", { waitsFor: "person", reason });
+}
+
+/** Takes a unit's work back from its gate: its proposal, any agent review of it, and any checks under way. */
+export async function withdrawWork({ tx, by }: Turn, unit: Unit, status: "superseded" | "rejected"): Promise<void> {
+  const proposal = await undecidedProposal(tx, unit.id);
+  if (proposal) {
+    refuseWhileLanding(proposal);
+    await cancelIfOpen(tx, proposal.reviewRunId, by);
+    await moveProposal(tx, proposal, status, { change: { applyAt: null, waitingOn: null, reviewRunId: null }, by });
+  }
+  await withdrawQuestions(tx, unit.id);
+  interrupt(tx, unit.id);
+}
+
+/** Ends one unit and all under it, and nothing else. */
+export async function stopUnit(
+  turn: Turn,
+  unit: Unit,
+  status: "cancelled" | "superseded",
+  reason: string,
+): Promise<void> {
+  const { tx, by } = turn;
+  await stopChildren(turn, unit, status, reason);
+  if (unit.runId !== null || unit.kind === "team") {
+    await withdrawWork(turn, unit, "rejected");
+    await cancelIfOpen(tx, unit.runId, by);
+    forgetHolder(unit.id);
+  }
+  await moveUnit(tx, unit, status, { reason, plan: null }, by);
+}
+
+export async function stopChildren(
+  turn: Turn,
+  unit: Unit,
+  status: "cancelled" | "superseded",
+  reason: string,
+): Promise<void> {
+  const children =
+    unit.kind === "team"
+      ? await turn.tx.unit.findMany({ where: { parentId: unit.id, status: { in: unfinished } } })
+      : [];
+  for (const child of children) {
+    await stopUnit(turn, child, status, reason);
+  }
+}
+
+/** Cancels a unit with all that depends on it, since that could never start. The rest of its team goes on. */
+export async function cancelUnit(turn: Turn, unit: Unit, reason: string): Promise<void> {
+  const { tx } = turn;
+  await stopUnit(turn, unit, "cancelled", reason);
+  const lost = [unit];
+  for (const { id, key } of lost) {
+    for (const dependent of await tx.unit.findMany({
+      where: { id: { in: await dependentIds(tx, id) }, status: { in: unfinished } },
+    })) {
+      await stopUnit(turn, dependent, "cancelled", `It depends on "${key}", which was cancelled.`);
+      lost.push(dependent);
+    }
+  }
+  await gatherChildren(turn, unit.parentId);
+}

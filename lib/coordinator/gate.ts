@@ -1,0 +1,169 @@
+import { type AgentVerdict, agentVerdict } from "@/lib/base/steering";
+import { clip } from "@/lib/base/text";
+import { settingsOf } from "@/lib/goals/goal";
+import { loadUnit, moveUnit } from "@/lib/goals/units";
+import { fromJson } from "@/lib/platform/db/stored";
+import { enqueue } from "@/lib/platform/jobs/enqueue";
+import type { GoalSettings, ReviewPolicy } from "@/lib/projects/settings";
+import type { Draft } from "@/lib/proposals/draft-proposal";
+import { loadProposal, moveProposal } from "@/lib/proposals/proposal";
+import { recordReview } from "@/lib/proposals/reviews";
+import type { Gate, Proposal, Run, Unit } from "@/prisma/generated/client";
+import { DATA_WARNING, paragraphs, untrusted } from "./briefs";
+import { landJob } from "./jobs";
+import { type ReviewRole, reviewBrief } from "./review-brief";
+import { revisionFor, startRun } from "./schedule";
+import { steer } from "./steering/steer";
+import type { Turn } from "./turn";
+
+/*
+ * A proposal passes Reins's own checks, then each agent that the goal names, in turn, then a person unless the
+ * policy lets the reviewer agent decide. Whatever goes wrong on the way ends at a person.
+ */
+
+const reviewOrder: ReviewRole[] = ["rai", "rubberduck", "reviewer"];
+
+const MINUTE_MS = 60_000;
+const FAILURE_CHARS = 8000;
+
+/** Only the gate in play is consulted. */
+export function termsOf(gate: Gate, settings: GoalSettings): { policy: ReviewPolicy; countdownMs: number } {
+  return {
+    policy: settings[`${gate}_review_policy`],
+    countdownMs: settings[`${gate}_review_hybrid_timeout_minutes`] * MINUTE_MS,
+  };
+}
+
+export async function enterGate(turn: Turn, unit: Unit, proposal: Proposal, { evidence, flags }: Draft): Promise<void> {
+  const secrets = flags.filter(({ kind }) => kind === "secret");
+  if (secrets.length > 0) {
+    await steer(turn, {
+      source: "rai",
+      severity: "blocking",
+      subjects: [unit],
+      feedback: secrets.map(({ message }) => message).join("\n"),
+    });
+  }
+  if (proposal.status === "checks_failed") {
+    const failures = evidence
+      .filter(({ exit_code }) => exit_code !== 0)
+      .map(({ kind, command, exit_code, output }) =>
+        paragraphs(
+          `The ${kind} command failed (exit code ${exit_code ?? "none"}): ${command}`,
+          untrusted(`${kind} output`, clip(output, FAILURE_CHARS)),
+        ),
+      );
+    await steer(turn, {
+      source: "build_test",
+      severity: "request_changes",
+      subjects: [unit],
+      feedback: paragraphs(...failures, DATA_WARNING),
+    });
+  } else if (secrets.length > 0) {
+    // Showing the change to another agent would send the secret to its provider.
+    await awaitPerson(turn, unit, proposal, proposal.needsPerson);
+  } else {
+    await nextReview(turn, unit, proposal, null);
+  }
+}
+
+async function nextReview(turn: Turn, unit: Unit, proposal: Proposal, after: ReviewRole | null): Promise<void> {
+  const { tx, goal } = turn;
+  const settings = settingsOf(goal, unit);
+  const agentDecides = termsOf(proposal.gate, settings).policy !== "human_required" && proposal.needsPerson === null;
+  const role = reviewOrder
+    .slice(after ? reviewOrder.indexOf(after) + 1 : 0)
+    .find((one) => settings[`${one}_agent_id`] !== undefined && (one !== "reviewer" || agentDecides));
+  if (!role || unit.asIs) {
+    await awaitPerson(turn, unit, proposal, proposal.needsPerson);
+    return;
+  }
+  const revision = await revisionFor(turn, settings[`${role}_agent_id`] ?? "", null);
+  if (typeof revision === "string") {
+    await awaitPerson(turn, unit, proposal, revision);
+    return;
+  }
+  const input = reviewBrief(role, goal, unit, proposal);
+  const run = await startRun(turn, unit, { role, revision, input, baseCommit: proposal.commit });
+  await moveProposal(tx, proposal, "pending", { change: { reviewRunId: run.id } });
+  await moveUnit(tx, unit, "in_review", { reason: `${revision.agentId} is reviewing it.` });
+}
+
+export async function awaitPerson(
+  { tx, by }: Turn,
+  unit: Unit,
+  proposal: Proposal,
+  why: string | null,
+): Promise<Proposal> {
+  const change = { needsPerson: why, reviewRunId: null, approvedBy: null, approvedAt: null, applyAt: null };
+  const waiting = await moveProposal(tx, proposal, "pending", { change, by });
+  await moveUnit(tx, unit, "in_review", { waitsFor: "person", reason: why ?? "It waits for a person's review." });
+  return waiting;
+}
+
+export async function receiveVerdict(turn: Turn, unit: Unit, proposal: Proposal, run: Run): Promise<void> {
+  const role = reviewOrder.find((one) => one === run.role);
+  if (!role || run.status !== "succeeded" || run.submission === null) {
+    const cause = run.error ?? (run.status === "cancelled" ? "Its run was cancelled." : "");
+    await awaitPerson(turn, unit, proposal, `${run.agentId} gave no verdict. ${cause}`.trim());
+    return;
+  }
+  const { verdict, notes } = fromJson(agentVerdict, run.submission);
+  const author = `${run.agentId} (${role} agent)`;
+  await recordReview(turn.tx, proposal, { author, verdict, notes, runId: run.id });
+  if (verdict !== "approve") {
+    return object(turn, unit, proposal, role, { verdict, notes: notes.trim() || `${author} gave no reason.` });
+  }
+  if (role !== "reviewer" && notes.trim() !== "") {
+    await steer(turn, { source: role, severity: "advisory", subjects: [unit], feedback: notes });
+  }
+  // The policy is read again, since a person may have tightened it during the review.
+  const { policy, countdownMs } = termsOf(proposal.gate, settingsOf(turn.goal, unit));
+  if (role !== "reviewer" || policy === "human_required") {
+    return nextReview(turn, unit, proposal, role);
+  }
+  await approve(turn, unit, proposal, author, policy === "hybrid" ? new Date(Date.now() + countdownMs) : null);
+}
+
+async function object(
+  turn: Turn,
+  unit: Unit,
+  proposal: Proposal,
+  role: ReviewRole,
+  { verdict, notes }: AgentVerdict,
+): Promise<void> {
+  const severity = verdict === "block" ? "blocking" : "request_changes";
+  await steer(turn, { source: role, severity, subjects: [unit], feedback: notes });
+  // An objection that neither sent the work back nor blocked it must not leave it with nobody to decide.
+  const current = await loadProposal(turn.tx, proposal.id);
+  if (current.status === "pending") {
+    await awaitPerson(turn, await loadUnit(turn.tx, unit.id), current, `The ${role} agent objects. ${notes}`);
+  }
+}
+
+export async function approve(
+  turn: Turn,
+  unit: Unit,
+  proposal: Proposal,
+  approvedBy: string,
+  applyAt: Date | null,
+): Promise<Proposal> {
+  const change = { approvedBy, approvedAt: new Date(), applyAt, reviewRunId: null };
+  const reason = applyAt && "It lands when the countdown ends, unless a person steps in.";
+  return queueLanding(turn, unit, await moveProposal(turn.tx, proposal, "approved", { change, reason, by: turn.by }));
+}
+
+/** Landings on one branch take their turns in one queue. */
+export async function queueLanding({ tx }: Turn, unit: Unit, proposal: Proposal): Promise<Proposal> {
+  const queue = `land:${unit.parentId ?? proposal.projectId}`;
+  enqueue(
+    tx,
+    landJob,
+    { proposalId: proposal.id, version: proposal.version },
+    { queue, runAt: proposal.applyAt ?? undefined },
+  );
+  await moveUnit(tx, unit, "in_review", {
+    reason: proposal.applyAt ? "Approved, and counting down." : "Approved, and landing.",
+  });
+  return proposal;
+}

@@ -1,0 +1,47 @@
+import { limits } from "@/lib/base/limits";
+import { rememberProviderKeys } from "@/lib/models/provider";
+import { closeDatabase, openDatabase } from "@/lib/platform/db/connection";
+import { handle, JobRunner } from "@/lib/platform/jobs/runner";
+import { singleton } from "@/lib/platform/singleton";
+import { rememberProjectSecrets } from "@/lib/projects/project";
+import { closeWorkspaces, reclaimWorkspaces } from "@/lib/projects/workspaces/pool";
+import { prepareProofKey } from "@/lib/proofs/proof-key";
+import { executeRun } from "@/lib/runs/execute-run";
+import { executeRunJob, runChangedJob, signalRaisedJob, unitAnsweredJob } from "@/lib/runs/jobs";
+import { landJob, proposeJob } from "./jobs";
+import { land } from "./land";
+import { onUnitAnswered, propose } from "./propose";
+import { onRunChanged, onSignalRaised } from "./run-changed";
+
+const state = singleton<{ jobs?: JobRunner }>("runtime", () => ({}));
+
+/** Opens the data folder and picks up every job that the last process left, however it ended. */
+export async function startRuntime(): Promise<void> {
+  await openDatabase();
+  await prepareProofKey();
+  await rememberProviderKeys();
+  await rememberProjectSecrets();
+  await reclaimWorkspaces();
+  const jobs = new JobRunner([
+    handle(executeRunJob, executeRun, limits.concurrentRuns),
+    handle(runChangedJob, onRunChanged),
+    handle(signalRaisedJob, onSignalRaised),
+    handle(unitAnsweredJob, onUnitAnswered),
+    handle(proposeJob, propose),
+    handle(landJob, land),
+  ]);
+  await jobs.start();
+  state.jobs = jobs;
+}
+
+export async function stopRuntime(): Promise<void> {
+  const { jobs } = state;
+  state.jobs = undefined;
+  await jobs?.stop();
+  await closeWorkspaces();
+  await closeDatabase();
+}
+
+export function isReady(): boolean {
+  return state.jobs !== undefined;
+}

@@ -1,0 +1,81 @@
+import { found } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
+import type { Reader } from "@/lib/platform/db/connection";
+import type { Tx } from "@/lib/platform/db/transact";
+import { append, type Origin } from "@/lib/platform/events/log";
+import { maskSecrets } from "@/lib/platform/masking";
+import type { GoalSettings } from "@/lib/projects/settings";
+import type { Prisma, Unit, UnitStatus } from "@/prisma/generated/client";
+import { budgetColumns, overridesOf } from "./goal";
+import { unitStates } from "./states";
+import type { Task } from "./tasks";
+
+export type UnitChange = Prisma.UnitUpdateManyMutationInput & { reason?: string | null };
+
+export async function loadUnit(reader: Reader, id: string): Promise<Unit> {
+  return found(await reader.unit.findUnique({ where: { id } }), "unit", id);
+}
+
+/** A unit's reason and wait belong to its status, so each move states them anew. */
+export async function moveUnit(
+  tx: Tx,
+  unit: Unit,
+  status: UnitStatus,
+  change: UnitChange = {},
+  by?: Origin,
+): Promise<Unit> {
+  if (status !== unit.status) {
+    unitStates.check(unit.status, status);
+  }
+  const { id, version, goalId } = unit;
+  const reason = change.reason ? maskSecrets(change.reason) : null;
+  const moved = await tx.unit.update({
+    where: { id, version },
+    data: { waitsFor: null, ...change, reason, status, version: version + 1 },
+  });
+  if (status !== unit.status || reason !== unit.reason) {
+    append(tx, { stream: goalId, unitId: id, by }, { type: "unit.status", data: { status, reason } });
+  }
+  if ((status === "done") !== (unit.status === "done")) {
+    const unmet = status === "done" ? { decrement: 1 } : { increment: 1 };
+    await tx.unit.updateMany({ where: { id: { in: await dependentIds(tx, id) } }, data: { unmet } });
+  }
+  return moved;
+}
+
+export async function dependentIds(reader: Reader, unitId: string): Promise<string[]> {
+  const edges = await reader.dependency.findMany({ where: { dependsOnId: unitId } });
+  return edges.map((edge) => edge.unitId);
+}
+
+/** Adds a validated list of tasks under `parent`, in two writes however many there are. */
+export async function addChildren(tx: Tx, parent: Unit, tasks: Task[], settings: GoalSettings): Promise<void> {
+  const ids = new Map(tasks.map((task) => [task.id, newId("unit")]));
+  const idOf = (key: string): string => found(ids.get(key), "task", key);
+  const depth = parent.depth + 1;
+  const inherited = overridesOf(parent);
+  const units = tasks.map((task): Prisma.UnitCreateManyInput => {
+    const isPlanned = task.compound === true && depth < settings.max_plan_depth;
+    return {
+      id: idOf(task.id),
+      goalId: parent.goalId,
+      parentId: parent.id,
+      status: "pending",
+      kind: isPlanned ? "plan" : "task",
+      key: task.id,
+      depth,
+      title: task.title ?? task.id,
+      prompt: task.prompt,
+      agentId: isPlanned ? settings.planner_agent_id : (task.agent_id ?? settings.worker_agent_id),
+      settings: JSON.stringify({ ...inherited, ...task.settings }),
+      unmet: new Set(task.depends_on).size,
+      startsAtMs: parent.startsAtMs + parent.workedMs,
+      ...budgetColumns(task.budget),
+    };
+  });
+  const edges = tasks.flatMap((task) =>
+    [...new Set(task.depends_on)].map((key) => ({ unitId: idOf(task.id), dependsOnId: idOf(key) })),
+  );
+  await tx.unit.createMany({ data: units });
+  await tx.dependency.createMany({ data: edges });
+}

@@ -1,0 +1,93 @@
+import { newId } from "@/lib/base/ids";
+import { limits } from "@/lib/base/limits";
+import { clip } from "@/lib/base/text";
+import type { Tx } from "@/lib/platform/db/transact";
+import { append } from "@/lib/platform/events/log";
+import { commitTree, pin } from "@/lib/platform/git/objects";
+import { git } from "@/lib/platform/git/run-git";
+import { maskSecrets } from "@/lib/platform/masking";
+import type { GoalSettings } from "@/lib/projects/settings";
+import { storeOf } from "@/lib/projects/store";
+import type { Commander } from "@/lib/runs/commands";
+import type { Proposal } from "@/prisma/generated/client";
+import { changedFiles, DIFF_TREE } from "./changed-files";
+import { commitMessage } from "./commit-message";
+import { flagFiles } from "./flags";
+import { gatherEvidence, passed } from "./gather-evidence";
+import { placeOf } from "./proposal";
+import { scanSecrets } from "./scan-secrets";
+import type { ChangedFile, Evidence, Flag } from "./schema";
+
+export type Work = {
+  title: string;
+  summary: string;
+  baseCommit: string;
+  /** A commit that holds the finished files. Its history stays behind. */
+  headCommit: string;
+  /** Fixes the commit, so that drafting the same work again after a wait names the same one. */
+  finishedAt: Date;
+};
+
+export type Draft = Pick<Proposal, "id" | "title" | "summary" | "baseCommit" | "commit" | "excerpt"> & {
+  files: ChangedFile[];
+  flags: Flag[];
+  evidence: Evidence[];
+};
+
+/** Makes the work one commit on its base, and finds out all that a gate needs to know. Null if the work changes nothing. */
+export async function draftProposal(commander: Commander, settings: GoalSettings, work: Work): Promise<Draft | null> {
+  const { title, summary, baseCommit, headCommit, finishedAt } = work;
+  const store = storeOf(commander.project.id);
+  const files = await changedFiles(store, baseCommit, headCommit);
+  if (files.length === 0) {
+    return null;
+  }
+  const id = newId("proposal");
+  const message = commitMessage(title, summary, [["Reins-Unit", commander.askerId]]);
+  const commit = await commitTree(store, {
+    tree: `${headCommit}^{tree}`,
+    parents: [baseCommit],
+    message,
+    date: finishedAt,
+  });
+  const evidence = await gatherEvidence(commander, settings, commit);
+  const [patch] = await Promise.all([
+    git([...DIFF_TREE, "--patch", "--full-index", baseCommit, commit], { gitDir: store }),
+    pin(store, `proposals/${id}`, commit),
+  ]);
+  const flags = [...(await scanSecrets(patch, files)), ...flagFiles(files, commander.project.settings)];
+  const excerpt = clip(maskSecrets(patch), limits.reviewDiffChars);
+  return { id, title, summary, baseCommit, commit, excerpt, files, flags, evidence };
+}
+
+export type Standing = Pick<Proposal, "gate" | "projectId" | "goalId" | "unitId" | "scripted" | "needsPerson"> & {
+  runIds: string[];
+};
+
+export async function storeProposal(
+  tx: Tx,
+  { files, flags, evidence, ...draft }: Draft,
+  standing: Standing,
+): Promise<Proposal> {
+  const proposal = await tx.proposal.create({
+    data: {
+      ...draft,
+      ...standing,
+      status: passed(evidence) ? "pending" : "checks_failed",
+      runIds: JSON.stringify(standing.runIds),
+      fileCount: files.length,
+      files: JSON.stringify(files),
+      flags: JSON.stringify(flags),
+      evidence: JSON.stringify(evidence),
+    },
+  });
+  const named = { proposal_id: proposal.id, commit: proposal.commit };
+  append(tx, placeOf(proposal), { type: "proposal.created", data: { ...named, files: files.length } });
+  if (proposal.status === "checks_failed") {
+    append(tx, placeOf(proposal), {
+      type: "proposal.status",
+      data: { ...named, status: proposal.status, reason: null },
+    });
+  }
+  return proposal;
+}

@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { operation } from "@/lib/access/operation";
+import { ReinsError } from "@/lib/base/errors";
+import { byId } from "@/lib/base/ids";
+import { pageOf, pageQuery, pageWindow, toPage } from "@/lib/base/pages";
+import { db } from "@/lib/platform/db/connection";
+import { ProposalStatus } from "@/prisma/generated/enums";
+import { loadProposal, runIdsOf } from "./proposal";
+import { proposalDetail, proposalView } from "./schema";
+import { detailProposal, showProposal } from "./views";
+
+const optionalId = z.string().optional();
+
+const provenance = z.object({
+  commit: z.string(),
+  goal_id: z.string(),
+  proposal_id: z.string(),
+  title: z.string(),
+  approved_by: z.string().nullable(),
+  proofs: z.array(z.object({ run_id: z.string(), hash: z.string() })),
+});
+
+export const proposalOperations = {
+  list: operation("read", { method: "GET", path: "/proposals", summary: "List proposals, newest first" })
+    .input(
+      pageQuery.extend({
+        goal_id: optionalId,
+        unit_id: optionalId,
+        project_id: optionalId,
+        status: z.enum(ProposalStatus).optional(),
+      }),
+    )
+    .output(pageOf(proposalView))
+    .handler(async ({ input }) => {
+      const filter = {
+        goalId: input.goal_id,
+        unitId: input.unit_id,
+        projectId: input.project_id,
+        status: input.status,
+      };
+      return toPage(await db().proposal.findMany(pageWindow(input, "desc", filter)), input, showProposal);
+    }),
+
+  get: operation("read", { method: "GET", path: "/proposals/{id}", summary: "Read a proposal" })
+    .input(byId)
+    .output(proposalDetail)
+    .handler(async ({ input, context }) => detailProposal(await loadProposal(db(), input.id), context.actor.id)),
+
+  trace: operation("read", {
+    method: "GET",
+    path: "/commits/{commit}",
+    summary: "Find the goal, proofs and approver of a landed commit",
+  })
+    .input(
+      z.strictObject({
+        commit: z
+          .string()
+          .trim()
+          .toLowerCase()
+          .regex(/^[0-9a-f]{7,64}$/, "Give at least 7 characters of a commit hash"),
+      }),
+    )
+    .output(provenance)
+    .handler(async ({ input: { commit } }) => {
+      // A range uses the index, where a prefix match would not.
+      const [proposal, another] = await db().proposal.findMany({
+        where: {
+          landedCommit: { gte: commit, lt: `${commit}g` },
+          gate: "workspace",
+          status: { in: ["applied", "reverted"] },
+        },
+        take: 2,
+      });
+      if (!proposal?.landedCommit) {
+        throw new ReinsError("not_found", `Reins landed no commit that starts with ${commit}.`);
+      }
+      if (another && another.landedCommit !== proposal.landedCommit) {
+        throw new ReinsError("conflict", `Several landed commits start with ${commit}. Give more of the hash.`);
+      }
+      const proofs = await db().proof.findMany({
+        where: { runId: { in: runIdsOf(proposal) } },
+        select: { runId: true, hash: true },
+      });
+      return {
+        commit: proposal.landedCommit,
+        goal_id: proposal.goalId,
+        proposal_id: proposal.id,
+        title: proposal.title,
+        approved_by: proposal.approvedBy,
+        proofs: proofs.map(({ runId, hash }) => ({ run_id: runId, hash })),
+      };
+    }),
+};

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { found, ReinsError } from "@/lib/base/errors";
+import type { Reader } from "@/lib/platform/db/connection";
+import { fromJson } from "@/lib/platform/db/stored";
+import type { Tx } from "@/lib/platform/db/transact";
+import { append, type Origin, type Place } from "@/lib/platform/events/log";
+import type { Prisma, Proposal, ProposalStatus } from "@/prisma/generated/client";
+import { type ChangedFile, changedFile } from "./schema";
+import { proposalStates, undecided } from "./states";
+
+const changedFiles = z.array(changedFile);
+const ids = z.array(z.string());
+
+export async function loadProposal(reader: Reader, id: string): Promise<Proposal> {
+  return found(await reader.proposal.findUnique({ where: { id } }), "proposal", id);
+}
+
+/** A unit has at most one. */
+export function undecidedProposal(reader: Reader, unitId: string): Promise<Proposal | null> {
+  return reader.proposal.findFirst({ where: { unitId, status: { in: undecided } } });
+}
+
+export function filesOf(proposal: Pick<Proposal, "files">): ChangedFile[] {
+  return fromJson(changedFiles, proposal.files);
+}
+
+export function runIdsOf(proposal: Pick<Proposal, "runIds">): string[] {
+  return fromJson(ids, proposal.runIds);
+}
+
+/** True from the moment that Reins means to move the target until it knows the result. Nothing may overtake that. */
+export function isLanding(proposal: Proposal): boolean {
+  return proposal.status === "approved" && proposal.landedCommit !== null && proposal.waitingOn === null;
+}
+
+export function refuseWhileLanding(proposal: Proposal): void {
+  if (isLanding(proposal)) {
+    throw new ReinsError("conflict", "The proposal is landing at this moment, and can no longer be stopped.");
+  }
+}
+
+export function placeOf(proposal: Proposal, by?: Origin): Place {
+  return { stream: proposal.goalId, unitId: proposal.unitId, by };
+}
+
+type Change = Prisma.ProposalUpdateManyMutationInput;
+
+export type Move = { change?: Change; reason?: string | null; by?: Origin | undefined };
+
+/** A move with no new status and no reason is bookkeeping, and leaves no event. */
+export async function moveProposal(
+  tx: Tx,
+  proposal: Proposal,
+  status: ProposalStatus,
+  { change, reason = null, by }: Move = {},
+): Promise<Proposal> {
+  proposalStates.check(proposal.status, status);
+  const { id, version, commit } = proposal;
+  const moved = await tx.proposal.update({ where: { id, version }, data: { ...change, status, version: version + 1 } });
+  if (status !== proposal.status || reason !== null) {
+    append(tx, placeOf(proposal, by), { type: "proposal.status", data: { proposal_id: id, commit, status, reason } });
+  }
+  return moved;
+}

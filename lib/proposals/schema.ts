@@ -1,0 +1,113 @@
+import { z } from "zod";
+import { closedObject } from "@/lib/base/closed-object";
+import { commitId } from "@/lib/base/ids";
+import { limits } from "@/lib/base/limits";
+import { prompt, promptText } from "@/lib/base/text";
+import { Gate, ProposalStatus, Verdict } from "@/prisma/generated/enums";
+
+export const changedFile = z.object({
+  path: z.string(),
+  old_path: z.string().nullable().describe("Set for a rename"),
+  status: z.enum(["added", "modified", "deleted", "renamed"]),
+  additions: z.int(),
+  deletions: z.int(),
+  binary: z.boolean().describe("Also true for a file too large to show"),
+  generated: z.boolean(),
+  old_mode: z.string(),
+  mode: z.string(),
+  old_blob: z.string(),
+  blob: z.string(),
+});
+
+export type ChangedFile = z.infer<typeof changedFile>;
+
+export const evidence = z.object({
+  kind: z.enum(["setup", "build", "test"]),
+  command: z.string(),
+  commit: z.string(),
+  exit_code: z.int().nullable().describe("Null when the command was ended or could not start"),
+  duration_ms: z.number(),
+  output: z.string(),
+});
+
+export type Evidence = z.infer<typeof evidence>;
+
+export const flag = z.object({
+  kind: z.enum(["protected_path", "deleted_test", "check_script", "secret"]),
+  path: z.string(),
+  message: z.string(),
+});
+
+export type Flag = z.infer<typeof flag>;
+
+export const lineComment = closedObject({
+  path: z.string().min(1).max(4096),
+  line: z.int().min(1),
+  side: z.enum(["old", "new"]).default("new"),
+  body: prompt,
+});
+
+export type LineComment = z.output<typeof lineComment>;
+
+/** A person's decision names the commit that they were shown. */
+export const decisionInput = closedObject({
+  id: z.string(),
+  commit: commitId,
+  notes: promptText.optional(),
+  comments: z.array(lineComment).max(limits.commentsPerReview).default([]),
+});
+
+export type DecisionInput = z.output<typeof decisionInput>;
+
+export const reviewView = z.object({
+  id: z.string(),
+  author: z.string(),
+  user_id: z.string().nullable(),
+  run_id: z.string().nullable().describe("Set for an agent's review"),
+  verdict: z.enum(Verdict),
+  notes: z.string().nullable(),
+  comments: z.array(lineComment),
+  created_at: z.iso.datetime(),
+});
+
+export type ReviewView = z.infer<typeof reviewView>;
+
+export const proposalView = z.object({
+  id: z.string(),
+  status: z.enum(ProposalStatus),
+  gate: z.enum(Gate),
+  project_id: z.string(),
+  goal_id: z.string(),
+  unit_id: z.string(),
+  run_ids: z.array(z.string()),
+  scripted: z.boolean(),
+  title: z.string(),
+  summary: z.string(),
+  base_commit: z.string(),
+  commit: z.string(),
+  file_count: z.int(),
+  files: z.array(changedFile),
+  evidence: z.array(evidence),
+  flags: z.array(flag),
+  needs_person: z.string().nullable().describe("Why no agent may approve it"),
+  review_run_id: z.string().nullable().describe("The agent review that is under way"),
+  approved_by: z.string().nullable(),
+  apply_at: z.iso.datetime().nullable(),
+  waiting_on: z.string().nullable(),
+  landed_commit: z.string().nullable(),
+  created_at: z.iso.datetime(),
+});
+
+export type ProposalView = z.infer<typeof proposalView>;
+
+export const proposalDetail = proposalView.extend({
+  target_branch: z.string(),
+  reviews: z.array(reviewView),
+  revisions: z
+    .array(
+      z.object({ id: z.string(), commit: z.string(), status: z.enum(ProposalStatus), reviewed_by_me: z.boolean() }),
+    )
+    .describe("Every proposal of the same unit, oldest first"),
+});
+
+export type ProposalDetail = z.infer<typeof proposalDetail>;

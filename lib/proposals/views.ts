@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { db } from "@/lib/platform/db/connection";
+import { fromJson } from "@/lib/platform/db/stored";
+import { projectRow } from "@/lib/projects/project";
+import type { Proposal, Review } from "@/prisma/generated/client";
+import { filesOf, runIdsOf } from "./proposal";
+import { evidence, flag, lineComment, type ProposalDetail, type ProposalView, type ReviewView } from "./schema";
+
+const evidenceList = z.array(evidence);
+const flagList = z.array(flag);
+const commentList = z.array(lineComment);
+
+export function showProposal(proposal: Proposal): ProposalView {
+  return {
+    id: proposal.id,
+    status: proposal.status,
+    gate: proposal.gate,
+    project_id: proposal.projectId,
+    goal_id: proposal.goalId,
+    unit_id: proposal.unitId,
+    run_ids: runIdsOf(proposal),
+    scripted: proposal.scripted,
+    title: proposal.title,
+    summary: proposal.summary,
+    base_commit: proposal.baseCommit,
+    commit: proposal.commit,
+    file_count: proposal.fileCount,
+    files: filesOf(proposal),
+    evidence: fromJson(evidenceList, proposal.evidence),
+    flags: fromJson(flagList, proposal.flags),
+    needs_person: proposal.needsPerson,
+    review_run_id: proposal.reviewRunId,
+    approved_by: proposal.approvedBy,
+    apply_at: proposal.applyAt?.toISOString() ?? null,
+    waiting_on: proposal.waitingOn,
+    landed_commit: proposal.status === "applied" || proposal.status === "reverted" ? proposal.landedCommit : null,
+    created_at: proposal.createdAt.toISOString(),
+  };
+}
+
+function showReview(review: Review): ReviewView {
+  const { id, author, verdict, notes } = review;
+  const comments = fromJson(commentList, review.comments);
+  return {
+    id,
+    author,
+    verdict,
+    notes,
+    comments,
+    user_id: review.userId,
+    run_id: review.runId,
+    created_at: review.createdAt.toISOString(),
+  };
+}
+
+export async function detailProposal(proposal: Proposal, readerId: string): Promise<ProposalDetail> {
+  const { targetBranch } = await projectRow(db(), proposal.projectId);
+  const revisions = await db().proposal.findMany({
+    where: { unitId: proposal.unitId },
+    orderBy: { id: "asc" },
+    select: { id: true, commit: true, status: true, reviews: { orderBy: { id: "asc" } } },
+  });
+  return {
+    ...showProposal(proposal),
+    target_branch: targetBranch,
+    reviews: revisions.find(({ id }) => id === proposal.id)?.reviews.map(showReview) ?? [],
+    revisions: revisions.map(({ reviews, ...revision }) => ({
+      ...revision,
+      reviewed_by_me: reviews.some((review) => review.userId === readerId),
+    })),
+  };
+}

@@ -1,0 +1,142 @@
+import { loadRevision } from "@/lib/agents/revisions";
+import { isReinsError, messageOf } from "@/lib/base/errors";
+import { forfeitReservations } from "@/lib/models/budget/settle-call";
+import { db } from "@/lib/platform/db/connection";
+import { transact } from "@/lib/platform/db/transact";
+import { treeOf } from "@/lib/platform/git/objects";
+import { interruptible } from "@/lib/platform/jobs/interrupt";
+import { log } from "@/lib/platform/log";
+import type { CommandResult } from "@/lib/platform/process/command";
+import { loadProject } from "@/lib/projects/project";
+import { storeOf } from "@/lib/projects/store";
+import type { Run } from "@/prisma/generated/client";
+import { runChecks } from "./commands";
+import { RunFailure } from "./failures";
+import { type Ending, finishRun } from "./finish-run";
+import { runBuiltIn } from "./harnesses/builtin/loop";
+import { loadHistory } from "./history";
+import type { ProviderWait } from "./jobs";
+import { LeaseLost, moveRun } from "./move-run";
+import { waitingNotes } from "./notes";
+import { Unanswered } from "./questions";
+import { Paused, RunSession } from "./session";
+import { ProviderBusy, waitForPerson, waitForProvider, waitForResume } from "./suspend-run";
+
+/*
+ * A run is a list of steps, each committed before the next begins. An executor claims the run, reads the steps and
+ * does whatever comes next, so starting, resuming after a wait and recovering from a crash are all the same thing.
+ */
+
+export type Execution = { runId: string; wait?: ProviderWait | undefined };
+
+export function executeRun({ runId, wait }: Execution, stop: AbortSignal): Promise<void> {
+  return interruptible(runId, stop, async (interrupted) => {
+    try {
+      const run = await claim(runId, wait);
+      if (run) {
+        await seeThrough(await openSession(run, interrupted), wait);
+      }
+    } catch (error) {
+      if (!(error instanceof LeaseLost)) {
+        throw error;
+      }
+    }
+  });
+}
+
+async function claim(runId: string, wait: ProviderWait | undefined): Promise<Run | null> {
+  const run = await db().run.findUnique({ where: { id: runId } });
+  const isDue = run?.status === "queued" || run?.status === "running" || run?.version === wait?.version;
+  if (!run || !isDue) {
+    return null;
+  }
+  const { projectId, baseCommit } = run;
+  const baseTree = run.baseTree ?? (projectId && baseCommit ? await treeOf(storeOf(projectId), baseCommit) : null);
+  return transact(async (tx) => {
+    if (run.status === "running") {
+      await forfeitReservations(tx, runId);
+    }
+    return moveRun(tx, run, "running", { baseTree, headTree: run.headTree ?? baseTree });
+  });
+}
+
+async function openSession(run: Run, interrupted: AbortSignal): Promise<RunSession> {
+  const { definition } = await loadRevision(db(), run.agentId, run.revision);
+  const project = run.projectId ? await loadProject(db(), run.projectId) : null;
+  return new RunSession({ run, definition, project, history: await loadHistory(db(), run), interrupted });
+}
+
+async function seeThrough(session: RunSession, wait: ProviderWait | undefined): Promise<void> {
+  try {
+    let finished = false;
+    while (!finished) {
+      finished = await finish(session, await work(session));
+    }
+  } catch (error) {
+    const resumes = error instanceof Unanswered || error instanceof ProviderBusy || error instanceof Paused;
+    session.release({ keep: resumes });
+    session.interrupted.throwIfAborted();
+    if (error instanceof LeaseLost) {
+      throw error;
+    }
+    if (error instanceof Unanswered) {
+      return waitForPerson(session, error);
+    }
+    if (error instanceof Paused) {
+      return waitForResume(session);
+    }
+    const failure = error instanceof ProviderBusy ? await waitForProvider(session, error, wait) : asFailure(error);
+    if (failure) {
+      await finish(session, { kind: "failed", failure });
+    }
+  }
+}
+
+async function work(session: RunSession): Promise<Ending> {
+  session.clock.start();
+  const completion = await runBuiltIn(session);
+  session.release({ keep: session.run.role === "worker" && session.run.unitId !== null });
+  return { kind: "completed", ...completion, commands: await runMissionCommands(session) };
+}
+
+/** Returns false, and leaves the run open, if feedback arrived while it was completing. */
+function finish(session: RunSession, ending: Ending): Promise<boolean> {
+  return transact(async (tx) => {
+    const { definition, history, clock } = session;
+    const run = { ...session.run, workedMs: clock.workedMs };
+    if (ending.kind === "completed" && (await waitingNotes(tx, run)).length > 0) {
+      return false;
+    }
+    await finishRun(tx, { run, definition, history }, ending);
+    return true;
+  });
+}
+
+async function runMissionCommands(session: RunSession): Promise<Map<string, CommandResult>> {
+  const checks = (session.definition.mission?.acceptance ?? []).filter((check) => check.type === "command_succeeds");
+  const { headCommit } = session.run;
+  if (headCommit === null) {
+    return new Map();
+  }
+  try {
+    const results = await runChecks(session.commander(session.interrupted), headCommit, checks);
+    return new Map(results.map(({ check, result }) => [check.id, result]));
+  } catch (error) {
+    if (isReinsError(error) && error.code === "forbidden") {
+      return new Map();
+    }
+    throw isReinsError(error)
+      ? new RunFailure("checks", `The final files could not be set up. ${error.message}`)
+      : error;
+  }
+}
+
+function asFailure(error: unknown): RunFailure {
+  if (error instanceof RunFailure) {
+    return error;
+  }
+  if (!isReinsError(error)) {
+    log().error({ err: error }, "A run's executor failed.");
+  }
+  return new RunFailure("internal", messageOf(error));
+}

@@ -1,0 +1,134 @@
+import type { Definition } from "@/lib/agents/definition";
+import { loadRevision } from "@/lib/agents/revisions";
+import { clip } from "@/lib/base/text";
+import { ledgers, spendOf } from "@/lib/models/budget/ledgers";
+import { forfeitReservations } from "@/lib/models/budget/settle-call";
+import type { Tx } from "@/lib/platform/db/transact";
+import type { Origin } from "@/lib/platform/events/log";
+import { interrupt } from "@/lib/platform/jobs/interrupt";
+import { maskSecrets } from "@/lib/platform/masking";
+import type { CommandResult } from "@/lib/platform/process/command";
+import { type Judgement, judge } from "@/lib/proofs/judge";
+import type { Observation, ObservedCall } from "@/lib/proofs/observation";
+import { recordProof } from "@/lib/proofs/record-proof";
+import type { Run } from "@/prisma/generated/client";
+import { type FailureKind, type RunFailure, recoveryFrom } from "./failures";
+import { loadHistory, ownSteps, type PastStep } from "./history";
+import { moveRun, tellCoordinator } from "./move-run";
+import { withdrawQuestions } from "./questions";
+import { runStates } from "./states";
+import { writeStep } from "./write-step";
+
+export type Completion = { output: string; submission: string | null };
+
+export type Ending =
+  | ({ kind: "completed"; commands: Map<string, CommandResult> } & Completion)
+  | { kind: "failed"; failure: RunFailure }
+  | { kind: "cancelled"; by?: Origin | undefined };
+
+export type FinishedWork = { run: Run; definition: Definition; history: PastStep[] };
+
+const SHOWN_CHECK_CHARS = 4000;
+
+/** Ends a run and signs its proof together, so no finished run is ever without one. */
+export async function finishRun(tx: Tx, work: FinishedWork, ending: Ending): Promise<Run> {
+  const { run, history } = work;
+  if (ending.kind !== "completed") {
+    await forfeitReservations(tx, run.id);
+  }
+  const observation = await observe(tx, work, ending);
+  const judgement = judge(observation);
+  const fault = faultOf(ending, judgement);
+  if (fault) {
+    await writeStep(tx, run, history, { kind: "failure", message: fault.error });
+  }
+  const result = ending.kind === "completed" ? { output: ending.output, submission: ending.submission } : {};
+  const change = { ...result, ...fault, workedMs: run.workedMs, finishedAt: observation.finishedAt };
+  const finished = await moveRun(
+    tx,
+    run,
+    judgement.outcome,
+    change,
+    ending.kind === "cancelled" ? ending.by : undefined,
+  );
+  await recordProof(tx, { ...observation, error: finished.error }, judgement);
+  tellCoordinator(tx, finished);
+  return finished;
+}
+
+export async function cancelRun(tx: Tx, run: Run, by?: Origin): Promise<Run> {
+  runStates.check(run.status, "cancelled");
+  await withdrawQuestions(tx, run.id);
+  interrupt(tx, run.id);
+  const { definition } = await loadRevision(tx, run.agentId, run.revision);
+  return finishRun(tx, { run, definition, history: await loadHistory(tx, run) }, { kind: "cancelled", by });
+}
+
+export async function cancelIfOpen(tx: Tx, runId: string | null, by?: Origin): Promise<void> {
+  const run = runId ? await tx.run.findUnique({ where: { id: runId } }) : null;
+  if (run && !runStates.isFinal(run.status)) {
+    await cancelRun(tx, run, by);
+  }
+}
+
+function faultOf(ending: Ending, { outcome, checks }: Judgement): { failure: FailureKind; error: string } | null {
+  if (ending.kind === "failed") {
+    const { kind, message } = ending.failure;
+    const code = recoveryFrom[kind] === "restart" ? "child_executor_failed:builtin: " : "";
+    return { failure: kind, error: maskSecrets(code + message) };
+  }
+  if (outcome !== "failed") {
+    return null;
+  }
+  const lines = checks
+    .filter((check) => check.status === "fail")
+    .map((check) =>
+      clip(`Check "${check.id}" failed. Expected: ${check.expected}. Found: ${check.actual}`, SHOWN_CHECK_CHARS),
+    );
+  return { failure: "checks", error: maskSecrets(lines.join("\n")) };
+}
+
+function observedCalls(history: PastStep[]): ObservedCall[] {
+  return history.flatMap(({ content, durationMs, inherited }) =>
+    content.kind === "tool"
+      ? {
+          tool: content.name,
+          input: content.input,
+          result: content.text,
+          status: content.status,
+          durationMs,
+          inherited,
+        }
+      : [],
+  );
+}
+
+async function observe(tx: Tx, { run, definition, history }: FinishedWork, ending: Ending): Promise<Observation> {
+  const replies = ownSteps(history).filter((step) => step.kind === "reply");
+  const usages = replies.flatMap((reply) => reply.usage ?? []);
+  const spend = (await spendOf(tx, [ledgers.run(run.id)])).get(ledgers.run(run.id));
+  const tokens = {
+    input: usages.reduce((sum, usage) => sum + usage.input_tokens, 0),
+    output: usages.reduce((sum, usage) => sum + usage.output_tokens, 0),
+  };
+  const { id: runId, goalId, unitId, projectId, agentId, revision, simulation, scripted, input, baseTree } = run;
+  return {
+    ...{ runId, goalId, unitId, projectId, agentId, revision, simulation, scripted, input, baseTree },
+    provider: definition.llm.provider,
+    model: definition.llm.model,
+    mission: definition.mission,
+    ending: ending.kind,
+    output: ending.kind === "completed" ? ending.output : null,
+    error: ending.kind === "failed" ? ending.failure.message : null,
+    stoppedBy: ending.kind === "failed" ? ending.failure.missionLimit : null,
+    calls: observedCalls(history),
+    commands: ending.kind === "completed" ? ending.commands : new Map(),
+    modelCalls: replies.length,
+    tokens: usages.length === replies.length ? tokens : null,
+    costUsd: spend ? spend.usd : 0,
+    durationMs: run.workedMs,
+    finalTree: run.headTree,
+    startedAt: run.createdAt,
+    finishedAt: new Date(),
+  };
+}

@@ -1,0 +1,40 @@
+import type { Definition } from "@/lib/agents/definition";
+import type { AcceptanceCheck } from "@/lib/agents/mission";
+import { clip } from "@/lib/base/text";
+import { readText } from "@/lib/platform/git/read-text";
+import { maskSecrets } from "@/lib/platform/masking";
+import { storeOf } from "@/lib/projects/store";
+import type { Run } from "@/prisma/generated/client";
+
+const GUIDE_CHARS = 32_000;
+
+const WORKSPACE_RULES = `You work in a private copy of a git repository. Paths are relative to its root.
+Whatever you leave in the files becomes a proposal that others review, so there is no need to commit.
+A reply with no tool call ends your work, and is the summary that the reviewer reads.`;
+
+const READING_RULES =
+  "You can read a private copy of the git repository. Paths are relative to its root. Changes to it are discarded.";
+
+/** Only checks that the agent can act on. Telling it of a forbidden phrase would put the phrase in its mouth. */
+function standardOf(check: AcceptanceCheck): string[] {
+  switch (check.type) {
+    case "output_json_schema":
+      return [`Your last reply must be only JSON that fits this schema: ${JSON.stringify(check.schema)}`];
+    case "command_succeeds":
+      return [`This command must succeed on your final files: ${check.command}`];
+    default:
+      return [];
+  }
+}
+
+/** Depends only on the revision and the base commit, so it is the same text on every call and after every restart. */
+export async function systemPrompt({ system_prompt, mission }: Definition, run: Run): Promise<string> {
+  const sections = [system_prompt.trim(), mission?.goal ? `Your mission: ${mission.goal}` : ""];
+  sections.push(...(mission?.acceptance ?? []).flatMap(standardOf));
+  if (run.projectId && run.baseCommit) {
+    const guide = await readText(storeOf(run.projectId), run.baseCommit, "AGENTS.md");
+    sections.push(run.role === "worker" ? WORKSPACE_RULES : READING_RULES);
+    sections.push(guide ? `The repository's AGENTS.md says:\n\n${clip(guide, GUIDE_CHARS)}` : "");
+  }
+  return maskSecrets(sections.filter((section) => section !== "").join("\n\n"));
+}

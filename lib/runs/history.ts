@@ -1,0 +1,30 @@
+import type { Reader } from "@/lib/platform/db/connection";
+import { fromJson } from "@/lib/platform/db/stored";
+import type { Run, Step } from "@/prisma/generated/client";
+import { type StepContent, stepContent } from "./schema";
+
+export type PastStep = { content: StepContent; durationMs: number; inherited: boolean };
+
+/** A run's own steps, after those of every run whose conversation it continues. */
+export async function loadHistory(reader: Reader, run: Pick<Run, "id" | "parentStepId">): Promise<PastStep[]> {
+  const stretches: Step[][] = [await reader.step.findMany({ where: { runId: run.id }, orderBy: { position: "asc" } })];
+  let { parentStepId } = run;
+  while (parentStepId) {
+    const last = await reader.step.findUniqueOrThrow({
+      where: { id: parentStepId },
+      select: { runId: true, position: true, run: { select: { parentStepId: true } } },
+    });
+    const where = { runId: last.runId, position: { lte: last.position } };
+    stretches.unshift(await reader.step.findMany({ where, orderBy: { position: "asc" } }));
+    parentStepId = last.run.parentStepId;
+  }
+  return stretches.flat().map((step) => ({
+    content: fromJson(stepContent, step.content),
+    durationMs: step.durationMs,
+    inherited: step.runId !== run.id,
+  }));
+}
+
+export function ownSteps(history: PastStep[]): StepContent[] {
+  return history.filter((step) => !step.inherited).map((step) => step.content);
+}

@@ -1,0 +1,29 @@
+import { newId } from "@/lib/base/ids";
+import type { Reader } from "@/lib/platform/db/connection";
+import type { Tx } from "@/lib/platform/db/transact";
+import type { Note, Run } from "@/prisma/generated/client";
+import type { RunSession } from "./session";
+
+/** Leaves feedback for a unit's agent. The run under way, or else the next one, reads it once. */
+export async function leaveNote(tx: Tx, unitId: string, text: string): Promise<void> {
+  await tx.note.create({ data: { id: newId("note"), unitId, text } });
+}
+
+/** A run that starts without the old conversation needs all the feedback again. */
+export async function resendNotes(tx: Tx, unitId: string): Promise<void> {
+  await tx.note.updateMany({ where: { unitId }, data: { delivered: false } });
+}
+
+export async function waitingNotes(reader: Reader, { unitId, role }: Run): Promise<Note[]> {
+  if (unitId === null || (role !== "worker" && role !== "planner")) {
+    return [];
+  }
+  return reader.note.findMany({ where: { unitId, delivered: false }, orderBy: { id: "asc" } });
+}
+
+export function deliverNotes(session: RunSession, notes: Note[]): Promise<void> {
+  return session.record(async (tx) => {
+    await tx.note.updateMany({ where: { id: { in: notes.map((note) => note.id) } }, data: { delivered: true } });
+    return notes.map(({ text }) => ({ kind: "input", origin: "feedback", text }));
+  });
+}

@@ -1,0 +1,80 @@
+import type { Actor } from "@/lib/access/actor";
+import { requireAgents, servingRevision } from "@/lib/agents/revisions";
+import { found, ReinsError } from "@/lib/base/errors";
+import { db, type Reader } from "@/lib/platform/db/connection";
+import { transact } from "@/lib/platform/db/transact";
+import { tryGit } from "@/lib/platform/git/run-git";
+import { loadProject } from "@/lib/projects/project";
+import { fetchTarget, storeOf } from "@/lib/projects/store";
+import type { Run } from "@/prisma/generated/client";
+import { queueRun } from "./queue-run";
+import type { NewRun } from "./schema";
+
+export async function loadRun(reader: Reader, id: string): Promise<Run> {
+  return found(await reader.run.findUnique({ where: { id } }), "run", id);
+}
+
+/** A run outside any goal. It keeps its diff and proposes nothing. */
+export async function startSingleRun(actor: Actor, given: NewRun): Promise<Run> {
+  const { agent_id, input, simulation, project_id } = given;
+  await requireAgents(db(), { agent_id });
+  const baseCommit = await baseOf(given);
+  return transact(async (tx) => {
+    const revision = await servingRevision(tx, agent_id);
+    return queueRun(tx, {
+      role: "worker",
+      revision,
+      input,
+      simulation,
+      projectId: project_id ?? null,
+      baseCommit,
+      startedById: actor.id,
+    });
+  });
+}
+
+async function baseOf({ project_id, base_commit }: NewRun): Promise<string | null> {
+  if (project_id === undefined) {
+    if (base_commit !== undefined) {
+      throw new ReinsError("invalid_input", "base_commit: Give project_id too, or leave this out.");
+    }
+    return null;
+  }
+  const tip = await fetchTarget(await loadProject(db(), project_id));
+  if (base_commit === undefined) {
+    return tip;
+  }
+  const { stdout } = await tryGit(["cat-file", "-t", base_commit], { gitDir: storeOf(project_id) });
+  if (stdout.toString().trim() !== "commit") {
+    throw new ReinsError(
+      "invalid_input",
+      `base_commit: The target branch of "${project_id}" has no commit ${base_commit}.`,
+    );
+  }
+  return base_commit;
+}
+
+/** Goes on from a stopped run's last checkpoint, under the agent's current definition and so under its current limits. */
+export function continueRun(actor: Actor, id: string): Promise<Run> {
+  return transact(async (tx) => {
+    const stopped = await loadRun(tx, id);
+    if (stopped.goalId !== null) {
+      throw new ReinsError("conflict", "This run belongs to a goal. Retry its unit instead.");
+    }
+    if ((stopped.status !== "failed" && stopped.status !== "cancelled") || stopped.output !== null) {
+      throw new ReinsError("conflict", "Only a run that was stopped before its end can be continued.");
+    }
+    const { role, input, simulation, projectId, baseCommit } = stopped;
+    const revision = await servingRevision(tx, stopped.agentId);
+    return queueRun(tx, {
+      role,
+      revision,
+      input,
+      simulation,
+      projectId,
+      baseCommit,
+      startedById: actor.id,
+      continues: stopped,
+    });
+  });
+}

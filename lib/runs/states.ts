@@ -1,0 +1,12 @@
+import { transitions } from "@/lib/base/transitions";
+import type { RunStatus } from "@/prisma/generated/enums";
+
+/** `running` follows itself when an executor takes over after a crash. */
+export const runStates = transitions<RunStatus>("run", {
+  queued: ["running", "cancelled"],
+  running: ["running", "waiting", "succeeded", "failed", "cancelled"],
+  waiting: ["queued", "running", "cancelled"],
+  succeeded: [],
+  failed: [],
+  cancelled: [],
+});

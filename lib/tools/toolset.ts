@@ -1,0 +1,38 @@
+import type { Definition } from "@/lib/agents/definition";
+import type { RunRole } from "@/prisma/generated/enums";
+import { askHumanTool } from "./ask-human";
+import { editFileTool } from "./edit-file";
+import { listFilesTool } from "./list-files";
+import { raiseSignalTool } from "./raise-signal";
+import { readFileTool } from "./read-file";
+import { searchTool } from "./search";
+import { shellTool } from "./shell";
+import { submitPlanTool } from "./submit-plan";
+import { submitReviewTool } from "./submit-review";
+import type { Tool } from "./tool";
+import { writeFileTool } from "./write-file";
+
+const projectTools = [readFileTool, listFilesTool, searchTool, writeFileTool, editFileTool, shellTool];
+
+export type Situation = { role: RunRole; projectId: string | null; goalId: string | null };
+
+/** The tool through which a role hands in its answer. A worker's answer is its last reply. */
+export function answerToolOf(role: RunRole): Tool | null {
+  if (role === "worker") {
+    return null;
+  }
+  return role === "planner" ? submitPlanTool : submitReviewTool;
+}
+
+/** What the situation offers, narrowed by the definition and then by its mission. The order is fixed, for the provider's cache. */
+export function toolsFor({ tools, mission }: Definition, { role, projectId, goalId }: Situation): Tool[] {
+  const offered = [
+    ...(projectId ? projectTools : []),
+    askHumanTool,
+    ...(goalId && role === "worker" ? [raiseSignalTool] : []),
+  ];
+  const lists = [tools, mission?.limits.allowed_tools];
+  const granted = offered.filter((tool) => lists.every((list) => list?.includes(tool.name) ?? true));
+  const answerTool = answerToolOf(role);
+  return answerTool ? [...granted, answerTool] : granted;
+}
