@@ -11,6 +11,7 @@ import {
   useState,
   useSyncExternalStore,
 } from "react";
+import type { Notice } from "@/lib/base/events";
 import { client } from "./client";
 import { createRefresher } from "./query-client";
 import { stayConnected } from "./stay-connected";
@@ -48,7 +49,7 @@ export function LiveProvider({ children }: { children: ReactNode }): ReactNode {
     }
     const controller = new AbortController();
     const { signal } = controller;
-    void stayConnected({
+    void stayConnected<Notice>({
       signal,
       open: () => client.live.watch({ stream }, { signal }),
       onItem: (notice) => {

@@ -1,24 +1,23 @@
 "use client";
 
-import { useInfiniteQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { paged } from "@/components/api/paging";
+
 import { type Destination, destinations } from "./destinations";
 
 function InboxCount({ className }: { className: string }): ReactNode {
-  const first = useInfiniteQuery(api.inbox.list.infiniteOptions(paged({}))).data?.pages[0];
-  if (!first?.items.length) {
+  const total = useQuery(api.inbox.list.queryOptions({ input: { limit: 1 } })).data?.total;
+  if (!total) {
     return null;
   }
   return (
     <span
       className={`min-w-5 rounded-full border border-attention/25 bg-attention-soft px-1 text-center font-medium text-attention text-xs tabular-nums ${className}`}
     >
-      {first.items.length}
-      {first.next_cursor && "+"}
+      {total}
       <span className="sr-only"> waiting</span>
     </span>
   );

@@ -1,0 +1,27 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { Tokens } from "@/components/access/tokens";
+import { Projects } from "@/components/projects/projects";
+import { Providers } from "@/components/providers/providers";
+import { Instance } from "@/components/settings/instance";
+import { Page, PageHeader } from "@/components/ui/page";
+import { Tabs } from "@/components/ui/tabs";
+
+export const metadata: Metadata = { title: "Settings" };
+
+export default function SettingsPage(): ReactNode {
+  return (
+    <Page width="narrow">
+      <PageHeader title="Settings" />
+      <Tabs
+        label="Settings"
+        tabs={[
+          { value: "models", label: "Models", content: <Providers /> },
+          { value: "projects", label: "Projects", content: <Projects /> },
+          { value: "tokens", label: "API tokens", content: <Tokens /> },
+          { value: "instance", label: "Instance", content: <Instance /> },
+        ]}
+      />
+    </Page>
+  );
+}

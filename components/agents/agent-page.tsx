@@ -1,0 +1,75 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api, type Outputs } from "@/components/api/client";
+import { Button } from "@/components/ui/button";
+import { CopyId } from "@/components/ui/copy";
+import { Page, PageHeader } from "@/components/ui/page";
+import { Query } from "@/components/ui/query";
+import { ScriptedBadge } from "@/components/ui/status";
+import { Tabs } from "@/components/ui/tabs";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { DefinitionEditor } from "./definition-editor";
+import { ReliabilityFigure } from "./reliability";
+import { Revisions, SHORT_REVISION } from "./revisions";
+import { SaveBar } from "./save-bar";
+import { useDraft } from "./use-draft";
+
+function Agent({ agent }: { agent: Outputs["agents"]["get"] }): ReactNode {
+  const { id, name, revision } = agent;
+  const draft = useDraft(agent);
+  const [, openTab] = useUrlState("tab");
+  const overtaken = draft.base !== revision;
+
+  function editFrom(yaml: string): void {
+    draft.write(yaml);
+    openTab("");
+  }
+
+  return (
+    <>
+      <Page width="wide">
+        <PageHeader
+          back={{ href: "/agents", label: "Agents" }}
+          title={name}
+          badges={
+            <>
+              {agent.scripted && <ScriptedBadge />}
+              <CopyId value={revision} length={SHORT_REVISION} />
+            </>
+          }
+          description={<ReliabilityFigure reliability={agent.reliability} />}
+        />
+        <Tabs
+          label="Agent"
+          tabs={[
+            { value: "definition", label: "Definition", content: <DefinitionEditor draft={draft} /> },
+            {
+              value: "revisions",
+              label: "Revisions",
+              content: <Revisions agent={agent} onEdit={editFrom} />,
+            },
+          ]}
+        />
+      </Page>
+      {draft.changed && (
+        <SaveBar draft={draft} id={id} replaces={revision} action={overtaken ? "Replace their revision" : "Save"}>
+          {overtaken ? (
+            <p role="status" className="mr-auto text-attention max-md:w-full">
+              Someone has saved this agent since you began editing.
+            </p>
+          ) : (
+            <p className="mr-auto text-muted max-md:hidden">Unsaved changes</p>
+          )}
+          <Button onClick={draft.discard}>Discard</Button>
+        </SaveBar>
+      )}
+    </>
+  );
+}
+
+export function AgentPage({ id }: { id: string }): ReactNode {
+  const agent = useQuery(api.agents.get.queryOptions({ input: { id } }));
+  return <Query of={agent}>{(data) => <Agent agent={data} />}</Query>;
+}

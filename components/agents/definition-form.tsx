@@ -1,0 +1,119 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { ModelInput, ProviderSelect } from "@/components/providers/model-picker";
+import { Callout } from "@/components/ui/callout";
+import { Field } from "@/components/ui/field";
+import { FieldRow } from "@/components/ui/form";
+import { Section } from "@/components/ui/page";
+import { defaults } from "@/lib/base/limits";
+import { AcceptanceChecks } from "./acceptance-checks";
+import { BoundField, errorAt, useBinding } from "./bound-field";
+import { obstacleToEditing } from "./edit-yaml";
+import { ToolChoice } from "./tool-choice";
+import type { Draft } from "./use-draft";
+
+const PROVIDER = ["llm", "provider"];
+const MODEL = ["llm", "model"];
+
+const ceiling = { kind: "number", placeholder: "None" } as const;
+
+function ModelFields({ draft }: { draft: Draft }): ReactNode {
+  const provider = useBinding(draft, PROVIDER);
+  const model = useBinding(draft, MODEL);
+  return (
+    <Section title="Model">
+      <FieldRow>
+        <Field label="Provider" error={errorAt(draft, PROVIDER) ?? errorAt(draft, ["llm"])}>
+          <ProviderSelect {...provider} />
+        </Field>
+        <Field label="Model" error={errorAt(draft, MODEL)}>
+          <ModelInput provider={provider.value} {...model} />
+        </Field>
+      </FieldRow>
+      <FieldRow>
+        <BoundField
+          draft={draft}
+          path={["llm", "max_tokens"]}
+          label="Tokens per reply"
+          kind="number"
+          placeholder={String(defaults.maxOutputTokens)}
+        />
+        <BoundField
+          draft={draft}
+          path={["llm", "temperature"]}
+          label="Temperature"
+          kind="number"
+          placeholder="The model's own"
+        />
+      </FieldRow>
+    </Section>
+  );
+}
+
+function MissionFields({ draft }: { draft: Draft }): ReactNode {
+  return (
+    <Section title="Mission" description="What every run must achieve, and the limits that stop it.">
+      <BoundField draft={draft} path={["mission", "goal"]} label="Mission goal" rows={2} />
+      <AcceptanceChecks draft={draft} />
+      <FieldRow>
+        <BoundField
+          draft={draft}
+          path={["mission", "limits", "max_cost_usd"]}
+          label="Cost per run (USD)"
+          {...ceiling}
+        />
+        <BoundField
+          draft={draft}
+          path={["mission", "limits", "max_duration"]}
+          label="Time per run"
+          placeholder="90s, 2m or 1h30m"
+        />
+      </FieldRow>
+      <ToolChoice
+        draft={draft}
+        path={["mission", "limits", "allowed_tools"]}
+        label="Allow only some tools on this mission"
+        hint="A call to any other is refused, and the run's proof records it."
+      />
+    </Section>
+  );
+}
+
+export function DefinitionForm({ draft, readOnly }: { draft: Draft; readOnly: boolean }): ReactNode {
+  const obstacle = obstacleToEditing(draft.document);
+  return (
+    <fieldset aria-label="Definition" disabled={readOnly || obstacle !== undefined} className="min-w-0">
+      {obstacle && <Callout className="mb-6">{obstacle}</Callout>}
+      <Section title="Agent">
+        <FieldRow>
+          <BoundField draft={draft} path={["id"]} label="Id" mono disabled={draft.base !== null} />
+          <BoundField draft={draft} path={["name"]} label="Name" />
+        </FieldRow>
+        <BoundField draft={draft} path={["description"]} label="Description" rows={1} />
+        <BoundField draft={draft} path={["system_prompt"]} label="System prompt" rows={5} />
+        <ToolChoice
+          draft={draft}
+          path={["tools"]}
+          label="Give it only some tools"
+          hint="Otherwise it has every tool that its run can use."
+        />
+      </Section>
+      <ModelFields draft={draft} />
+      <Section title="Ceilings">
+        <FieldRow>
+          <BoundField
+            draft={draft}
+            path={["max_turns"]}
+            label="Turns per run"
+            kind="number"
+            placeholder={String(defaults.maxTurns)}
+          />
+          <BoundField draft={draft} path={["max_daily_cost_usd"]} label="Daily cost (USD)" {...ceiling} />
+          <BoundField draft={draft} path={["max_monthly_cost_usd"]} label="Monthly cost (USD)" {...ceiling} />
+        </FieldRow>
+      </Section>
+      <MissionFields draft={draft} />
+    </fieldset>
+  );
+}

@@ -1,0 +1,66 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { parse, parseDocument } from "yaml";
+import { editYaml, itemsAt, obstacleToEditing, textAt } from "./edit-yaml";
+
+const commented = `# Owned by the docs team
+id: notes
+llm: {provider: local, model: 4.10} # cheap on purpose
+# Long notes need room
+max_turns: 50 # doubled
+system_prompt: Plan. # keep it short
+`;
+
+describe("editing an agent's YAML from the form", () => {
+  it("changes one value and nothing else", () => {
+    expect(editYaml(commented, ["max_turns"], 12)).toBe(commented.replace("50", "12"));
+  });
+
+  it("reads back any text that was written, and keeps every comment", () => {
+    const path = fc.constantFrom(["system_prompt"], ["llm", "model"], ["mission", "goal"]);
+    const text = fc.string({ unit: fc.constantFrom(..."a1 \n\t#:-'\"|>{[,&*é😀"), minLength: 1 });
+    fc.assert(
+      fc.property(path, text, (at, typed) => {
+        const edited = editYaml(commented, at, typed);
+        expect(parseDocument(edited).getIn(at)).toBe(typed);
+        for (const comment of commented.match(/#.*/g)) {
+          expect(edited).toContain(comment);
+        }
+      }),
+      { numRuns: 500 },
+    );
+  });
+
+  it.each(["", "mission:\n", "mission: soon\n", "mission:\n  acceptance: []\n", "- a list\n"])(
+    "makes room for a nested value in %j",
+    (text) => {
+      const edited = editYaml(text, ["mission", "acceptance", 0], { type: "max_cost" });
+      expect(edited).toBe("mission:\n  acceptance:\n    - type: max_cost\n");
+    },
+  );
+
+  it("removes the maps that a removal leaves empty", () => {
+    const path = ["mission", "limits", "max_cost_usd"];
+    expect(editYaml(editYaml(commented, path, 1), path, undefined)).toBe(commented);
+  });
+
+  it("keeps a list that loses its last item, since no list would grant every tool", () => {
+    expect(parse(editYaml("tools: [shell]\n", ["tools", 0], undefined))).toEqual({ tools: [] });
+  });
+
+  it("reads a scalar as it was written", () => {
+    expect(textAt(parseDocument(commented), ["llm", "model"])).toBe("4.10");
+  });
+
+  it("tells an empty list from no list", () => {
+    expect(itemsAt(parseDocument("tools: []"), ["tools"])).toEqual([]);
+    expect(itemsAt(parseDocument("id: a"), ["tools"])).toBeUndefined();
+  });
+
+  it.each([
+    ["id: [", /syntax error/],
+    ["tools: &mine [shell]\nmission: {limits: {allowed_tools: *mine}}", /aliases/],
+  ])("leaves %j to the text editor", (text, reason) => {
+    expect(obstacleToEditing(parseDocument(text))).toMatch(reason);
+  });
+});

@@ -1,0 +1,20 @@
+import type { ReactNode } from "react";
+import type { Reliability } from "@/lib/proofs/schema";
+
+function percent(share: number): string {
+  return share.toLocaleString("en", { style: "percent" });
+}
+
+/** A score never shows without the sample that it rests on. */
+export function ReliabilityFigure({ reliability }: { reliability: Reliability | undefined }): ReactNode {
+  if (!reliability?.samples) {
+    return <span className="text-muted">No real runs yet</span>;
+  }
+  const { samples, score, verified, failed, unverified, interval } = reliability;
+  return (
+    <span className="text-muted tabular-nums">
+      <span className="font-medium text-fg">{percent(score)} reliable</span> ({interval.map(percent).join(" to ")} at
+      95% confidence) · {verified} of {samples} verified, {failed} failed, {unverified} unverified
+    </span>
+  );
+}

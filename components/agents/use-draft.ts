@@ -1,0 +1,41 @@
+"use client";
+
+import { useMemo, useState } from "react";
+import { type Document, parseDocument } from "yaml";
+import type { Definition } from "@/lib/agents/definition";
+import { readDefinition } from "@/lib/agents/read-definition";
+import type { Reading } from "@/lib/base/read-document";
+
+/** What is stored. An agent that does not exist yet has no revision. */
+export type Stored = { yaml: string; revision: string | null };
+
+/** The YAML is the only state: the form and the text editor are two views of it. */
+export type Draft = {
+  yaml: string;
+  document: Document;
+  reading: Reading<Definition>;
+  changed: boolean;
+  /** The revision that the edits began from. */
+  base: string | null;
+  write: (yaml: string) => void;
+  discard: () => void;
+};
+
+/** Follows what is stored until the first edit, and again after `discard`. */
+export function useDraft(stored: Stored): Draft {
+  const [edited, setEdited] = useState<Stored | null>(null);
+  // A save has come back from the server, or the edits were undone.
+  if (edited?.yaml === stored.yaml) {
+    setEdited(null);
+  }
+  const { yaml, revision } = edited ?? stored;
+  const parsed = useMemo(() => ({ document: parseDocument(yaml), reading: readDefinition(yaml) }), [yaml]);
+  return {
+    yaml,
+    ...parsed,
+    changed: edited !== null,
+    base: revision,
+    write: (text) => setEdited({ yaml: text, revision }),
+    discard: () => setEdited(null),
+  };
+}

@@ -1,0 +1,88 @@
+"use client";
+
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { api } from "@/components/api/client";
+import { NewProjectForm } from "@/components/projects/new-project-form";
+import { ProjectForm } from "@/components/projects/project-form";
+import { WorkspaceFields, workspaceSettingsIn } from "@/components/projects/workspace-fields";
+import { ModelInput, ProviderSelect } from "@/components/providers/model-picker";
+import { ModelTest } from "@/components/providers/model-test";
+import { NewProviderForm } from "@/components/providers/provider-forms";
+import { ProviderRow } from "@/components/providers/provider-row";
+import { SandboxStatus } from "@/components/settings/sandbox-status";
+import { Button } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
+import { FieldRow, Form, FormActions, FormError } from "@/components/ui/form";
+import { textIn } from "@/components/ui/form-data";
+import { List } from "@/components/ui/list";
+import { useUrlState } from "@/components/ui/use-url-state";
+import type { ProviderView } from "@/lib/models/schema";
+import type { ProjectView } from "@/lib/projects/schema";
+
+type Step = { onDone: () => void };
+
+export function ModelStep({ provider, onDone }: Step & { provider?: ProviderView }): ReactNode {
+  const [, setModel] = useUrlState("model");
+  if (!provider) {
+    return <NewProviderForm />;
+  }
+  return (
+    <div className="space-y-4">
+      <List label="Provider">
+        <ProviderRow provider={provider} />
+      </List>
+      <ModelTest provider={provider.id} onTested={setModel} />
+      <FormActions>
+        <Button variant="primary" onClick={onDone}>
+          Continue
+        </Button>
+      </FormActions>
+    </div>
+  );
+}
+
+export function RepositoryStep({ project, onDone }: Step & { project?: ProjectView }): ReactNode {
+  if (!project) {
+    return <NewProjectForm />;
+  }
+  return (
+    <ProjectForm
+      project={project}
+      read={(data) => ({ settings: workspaceSettingsIn(data) })}
+      action="Save and continue"
+      onSaved={onDone}
+    >
+      {(initial) => (
+        <>
+          <WorkspaceFields initial={initial} />
+          <SandboxStatus />
+        </>
+      )}
+    </ProjectForm>
+  );
+}
+
+export function AgentsStep({ provider: connected, onDone }: Step & { provider?: ProviderView }): ReactNode {
+  const [tested] = useUrlState("model");
+  const [provider, setProvider] = useState(connected?.id ?? "");
+  const create = useMutation(api.agents.createStarters.mutationOptions({ onSuccess: onDone, meta: { inline: true } }));
+  return (
+    <Form onSubmit={(data) => create.mutate({ provider, model: textIn(data, "model") ?? "" })}>
+      <FieldRow>
+        <Field label="Provider">
+          <ProviderSelect value={provider} onChange={({ target }) => setProvider(target.value)} required />
+        </Field>
+        <Field label="Model" hint="It must be able to call tools.">
+          <ModelInput name="model" provider={provider} defaultValue={tested} required />
+        </Field>
+      </FieldRow>
+      <FormError error={create.error} />
+      <FormActions>
+        <Button type="submit" variant="primary" permission="instance.manage" pending={create.isPending}>
+          Create agents
+        </Button>
+      </FormActions>
+    </Form>
+  );
+}
