@@ -174,11 +174,19 @@ describe("removing a project", () => {
       role: "worker",
       startedById: admin.id,
       input: "",
-      terms: "{}",
+      allowance: "{}",
     };
     await transact((tx) => tx.run.create({ data: { ...run, projectId: id, status: "waiting" } }));
     await expect(ask("remove", { id })).rejects.toThrow("1 unfinished run");
-    const goal = { id: "goal", title: "", objective: "", ownerId: admin.id, settings: "{}" };
+    const goal = {
+      id: "goal",
+      rootId: "root",
+      staffing: "{}",
+      title: "",
+      objective: "",
+      ownerId: admin.id,
+      settings: "{}",
+    };
     await transact((tx) => tx.goal.create({ data: { ...goal, projectId: id, status: "draft" } }));
     await expect(ask("remove", { id })).rejects.toMatchObject({
       code: "conflict",

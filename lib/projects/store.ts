@@ -82,11 +82,12 @@ export async function askRepository(project: Remote, args: string[], options: Gi
 export async function fetchTarget(project: Target, signal?: AbortSignal): Promise<string> {
   const store = storeOf(project.id);
   const tip = await readTip(project, signal);
-  if (fetchedTips.get(store) === tip) {
+  const isFetched = (): boolean => fetchedTips.get(store) === tip && existsSync(store);
+  if (isFetched()) {
     return tip;
   }
   return inTurn(`fetch:${store}`, async () => {
-    if (fetchedTips.get(store) === tip) {
+    if (isFetched()) {
       return tip;
     }
     if (!existsSync(store)) {

@@ -1,9 +1,8 @@
-import { createReadStream } from "node:fs";
-import { readlink } from "node:fs/promises";
 import path from "node:path";
 import type { Area } from "./area";
 import { isFolder, type Layout } from "./layout";
-import { onDisk, parentOf, type Stamps, sameStamp, scan, typeOf } from "./scan";
+import { mentions } from "./mentions";
+import { parentOf, type Stamps, sameStamp, scan, typeOf } from "./scan";
 import type { Slot } from "./slot";
 import { overlay, type Snapshot } from "./snapshot";
 import { ANYWHERE, copiesOf, saveSnapshot } from "./snapshot-files";
@@ -20,6 +19,7 @@ export async function capture(slot: Slot, base: Layout, key: string): Promise<Sn
   const home = copiesOf(written(slot.home, homeNow), slot.home.root);
   const replaced = new Map([...base].filter(([file]) => !sameStamp(slot.files.stamps.get(file), filesNow.get(file))));
   const ignored = await ignoredFolders(slot, files, base);
+  // Output that names the workspace's own path, as a virtualenv does, works in no other.
   const isBound = (await mentions(files, slot.folder)) || (await mentions(home, slot.folder));
   const draft = { key, place: isBound ? slot.name : ANYWHERE, files, home, replaced, ignored };
   const snapshot = await saveSnapshot(slot.projectId, draft, path.join(slot.folder, "snapshot"));
@@ -47,30 +47,4 @@ async function ignoredFolders(slot: Slot, files: Layout, base: Layout): Promise<
   const made = [...files.keys()].filter((file) => isFolder(files.get(file)) && !isFolder(base.get(file)));
   const ignored = await ignoredAmong(slot.workTree("checkout"), made);
   return [...ignored].filter((folder) => !ignored.has(parentOf(folder)));
-}
-
-/** Output that names the workspace's own path, as a virtualenv does, works in no other. Logs name it harmlessly. */
-async function mentions(layout: Layout, folder: string): Promise<boolean> {
-  const needle = Buffer.from(folder);
-  for (const [file, entry] of layout) {
-    const location = onDisk(entry.source, file);
-    if (typeOf(entry) === "link" && (await readlink(location, "buffer")).includes(needle)) {
-      return true;
-    }
-    if (typeOf(entry) === "file" && !file.endsWith(".log") && (await contains(location, needle))) {
-      return true;
-    }
-  }
-  return false;
-}
-
-async function contains(file: string | Buffer, needle: Buffer): Promise<boolean> {
-  let window = Buffer.alloc(0);
-  for await (const chunk of createReadStream(file)) {
-    window = Buffer.concat([window.subarray(-needle.length), chunk]);
-    if (window.includes(needle)) {
-      return true;
-    }
-  }
-  return false;
 }

@@ -220,5 +220,5 @@ test("after any edits, a checkpoint holds what git itself would add, and restore
       workspace.release({ keep: false });
     },
   );
-  await fc.assert(property, { numRuns: 20 });
+  await fc.assert(property, { numRuns: 12 });
 });

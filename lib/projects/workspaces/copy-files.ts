@@ -14,6 +14,8 @@ export type CopiedFile = { name: string; from: string; version: string };
 
 const ENV_FILE = /(^|\.)env(rc$|\.|$)|^\.dev\.vars$|^\.npmrc$/;
 const SECRET_NAME = /secret|token|pass|pwd|credential|private|auth(?!or)|key|salt|dsn/i;
+/** AUTH_URL and KEY_FILE say where something is. Masking them would garble ordinary output. */
+const PLACE_NAME = /_(url|uri|host|domain|endpoint|path|file)$/i;
 
 export function requireCopySource(project: Project): void {
   if (!isLocal(project) && project.settings.copy_files?.length) {
@@ -65,7 +67,7 @@ function rememberSecretsIn(envFile: string): void {
     if (url?.password) {
       rememberCredentials(`${url.username}:${url.password}`);
     }
-    if (SECRET_NAME.test(name)) {
+    if (/webhook/i.test(name) || (SECRET_NAME.test(name) && !PLACE_NAME.test(name))) {
       rememberSecret(value);
     }
   }

@@ -40,12 +40,16 @@ describe("the pool", () => {
     expect(workspace.read("a.txt")).toBe("one\n");
   });
 
-  test("can be warmed ahead of the first loan", async () => {
-    const { project, lend } = await addProject(createRepository(FILES));
-    warmPool(project);
-    warmPool(project);
-    await workspacesSettled();
-    expect(existsSync(path.join(slotsFolderOf(project.id), "1/files/a.txt"))).toBe(true);
+  test("can be warmed ahead of a loan, and again when the target moves", async () => {
+    const repository = createRepository(FILES);
+    const { project, lend } = await addProject(repository);
+    for (const name of ["first.txt", "second.txt"]) {
+      repository.commit({ [name]: "" });
+      warmPool(project);
+      warmPool(project);
+      await workspacesSettled();
+      expect(existsSync(path.join(slotsFolderOf(project.id), "1/files", name))).toBe(true);
+    }
     await lend();
     expect(readdirSync(slotsFolderOf(project.id))).toEqual(["1"]);
   });

@@ -9,14 +9,14 @@ import { db } from "@/lib/platform/db/connection";
 import { singleton } from "@/lib/platform/singleton";
 import { inTurn } from "@/lib/platform/turns";
 import type { Project } from "../project";
-import { fetchTarget, unlockStore } from "../store";
+import { fetchTarget, storeOf, unlockStore } from "../store";
 import { inBackground, workspacesSettled } from "./background";
 import { Checkpoints } from "./checkpoints";
 import { layoutOf } from "./layout";
 import { type Recipe, recipeFor } from "./recipe";
 import { type Order, setUp } from "./set-up";
 import { Slot, slotsFolderOf } from "./slot";
-import type { Snapshot } from "./snapshot";
+import { fits, type Snapshot } from "./snapshot";
 import { pruneSnapshots } from "./snapshot-files";
 import { discard, emptyTrash } from "./trash";
 import type { Workspace } from "./workspace";
@@ -178,13 +178,17 @@ export function forgetHolder(holder: string): void {
   }
 }
 
-/** Checks the target out in the background, unless a spare workspace is there. It runs no command. */
+/** Brings a spare workspace to the target's tip in the background, making one if need be. It runs no command. */
 export function warmPool(project: Project): void {
   const warm = async (): Promise<void> => {
     const base = await fetchTarget(project);
-    if (membersOf(project.id, "spare").length === 0) {
-      shelve(newMember(project.id, base), false);
+    const layout = await layoutOf(storeOf(project.id), base);
+    const member = bestSpare(project.id, base) ?? newMember(project.id, base);
+    member.base = base;
+    if (member.snapshot && !fits(member.snapshot, layout)) {
+      member.snapshot = undefined;
     }
+    shelve(member, false);
   };
   inBackground(warm());
 }

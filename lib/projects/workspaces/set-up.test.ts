@@ -108,6 +108,7 @@ describe("set-up runs again only when it must", () => {
 
   test.for([
     ["a file", 'echo "$PWD" > deps/where', "cat deps/where"],
+    ["a large binary", '{ head -c 65530 /dev/zero; echo "$PWD"; } > deps/where', "tr -d '\\0' < deps/where"],
     ["a link", 'ln -s "$PWD" deps/where', "readlink deps/where"],
     ["the home folder", 'echo "$PWD" > "$HOME/where"', 'cat "$HOME/where"'],
   ])("but once in each workspace, when %s holds its absolute path", async ([, write, read]) => {
@@ -186,9 +187,10 @@ describe("copy_files", () => {
   test("makes the secrets in env files known", async () => {
     const repository = createRepository(FILES);
     const env = 'API_KEY="key-value-1"\nexport DB_URL=postgres://app:db-password@db/app\nMODE=development\n';
-    repository.write({ ".env": env });
+    repository.write({ ".env": `${env}AUTH_URL=http://localhost\n` });
     await (await addProject(repository, { copy_files: [".env"] })).lend();
     expect(maskSecrets("key-value-1 db-password development")).toBe("[masked] [masked] development");
+    expect(maskSecrets("http://localhost")).toBe("http://localhost");
   });
 
   test("names a file that is missing", async () => {
