@@ -7,7 +7,7 @@ import { chooseTarget } from "./choose-target";
 import { locateRepository } from "./locate-repository";
 import { columnsOf, projectFrom, projectRow } from "./project";
 import type { ProjectChanges } from "./schema";
-import { type ProjectSettings, projectSettings } from "./settings";
+import { applyChanges, projectSettings } from "./settings";
 import { fetchTarget } from "./store";
 import { requireCopySource } from "./workspaces/copy-files";
 
@@ -24,7 +24,7 @@ export function updateProject(actor: Actor, changes: ProjectChanges): Promise<vo
       ...before,
       ...moved,
       targetBranch: changes.target_branch ?? before.targetBranch,
-      settings: merged(before.settings, changes.settings),
+      settings: applyChanges(projectSettings, before.settings, changes.settings),
     };
     requireCopySource(project);
     if (moved || project.targetBranch !== before.targetBranch) {
@@ -36,10 +36,4 @@ export function updateProject(actor: Actor, changes: ProjectChanges): Promise<vo
       recordChange(tx, actor, { kind: "project", id, action: "updated" });
     });
   });
-}
-
-function merged(settings: ProjectSettings, changes: ProjectChanges["settings"] = {}): ProjectSettings {
-  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
-  const kept = Object.entries({ ...settings, ...Object.fromEntries(given) }).filter(([, value]) => value !== null);
-  return projectSettings.parse(Object.fromEntries(kept));
 }
