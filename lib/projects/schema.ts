@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { closedObject } from "@/lib/base/closed-object";
 import { slug } from "@/lib/base/ids";
 import { changesTo, projectSettings } from "./settings";
 
@@ -14,7 +15,7 @@ const branch = z
   .max(255)
   .regex(/^(?!-)[^\p{Cc} ~^:?*[\\]+$/u, "Give the name of a branch, such as main");
 
-export const newProject = z.strictObject({
+export const newProject = closedObject({
   id: slug,
   repository,
   target_branch: branch.optional(),
@@ -23,7 +24,7 @@ export const newProject = z.strictObject({
 
 export type NewProject = z.infer<typeof newProject>;
 
-export const projectChanges = z.strictObject({
+export const projectChanges = closedObject({
   id: z.string(),
   repository: repository.optional(),
   target_branch: branch.optional(),
