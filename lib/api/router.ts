@@ -7,9 +7,11 @@ import { providerOperations } from "@/lib/models/operations";
 import { instanceOperations } from "@/lib/projects/instance-operations";
 import { projectOperations } from "@/lib/projects/operations";
 import { proofOperations } from "@/lib/proofs/operations";
+import { projectDiffOperations, proposalDiffOperations } from "@/lib/proposals/diffs/operations";
 import { proposalOperations } from "@/lib/proposals/operations";
 import { standingOperations } from "@/lib/releases/operations";
 import { questionOperations, runOperations } from "@/lib/runs/operations";
+import { sampleOperations } from "@/lib/sample/operations";
 
 /** Every operation. REST, OpenAPI and RPC all derive from this one table. */
 export const router = {
@@ -17,16 +19,17 @@ export const router = {
   tokens: tokenOperations,
   instance: instanceOperations,
   providers: providerOperations,
-  projects: projectOperations,
+  projects: { ...projectOperations, ...projectDiffOperations },
   agents: { ...agentOperations, ...standingOperations },
   runs: runOperations,
   questions: questionOperations,
   proofs: proofOperations,
-  proposals: { ...proposalOperations, ...reviewControls },
+  proposals: { ...proposalOperations, ...proposalDiffOperations, ...reviewControls },
   goals: { ...goalOperations, ...goalControls },
   units: { ...unitOperations, ...unitControls },
   inbox: inboxOperations,
   live: liveOperations,
+  sample: sampleOperations,
 };
 
 export type Router = typeof router;

@@ -2,7 +2,7 @@ import picomatch from "picomatch";
 import { limits } from "@/lib/base/limits";
 import { readText } from "@/lib/platform/git/read-text";
 import { gitBytes } from "@/lib/platform/git/run-git";
-import type { ChangedFile } from "./schema";
+import type { ChangedEntry, ChangedFile } from "./schema";
 
 /** Git treats a file past the limit as binary, and so never loads it to compare lines. */
 export const DIFF_TREE = ["-c", `core.bigFileThreshold=${limits.diffFileBytes}`, "diff-tree", "-r", "--find-renames"];
@@ -25,29 +25,51 @@ async function generatedAt(store: string, commit: string): Promise<(path: string
   return picomatch([...GENERATED, ...declared], { dot: true });
 }
 
-export async function changedFiles(store: string, from: string, to: string): Promise<ChangedFile[]> {
-  const [listing, isGenerated] = await Promise.all([
-    gitBytes([...DIFF_TREE, "-z", "--raw", "--numstat", from, to], { gitDir: store }),
-    generatedAt(store, from),
-  ]);
-  // First one raw record for each file, then the line counts in the same order. A rename adds a field to the one and two to the other.
-  const fields = listing.toString().split("\0").reverse();
+/** A name that is not UTF-8 gets U+FFFD and two hex digits for each byte past ASCII, so that no two names read alike. */
+function nameOf(bytes: string): string {
+  const name = Buffer.from(bytes, "latin1").toString();
+  return name.includes("\ufffd")
+    ? bytes.replace(/\P{ASCII}/gu, (byte) => `\ufffd${byte.charCodeAt(0).toString(16)}`)
+    : name;
+}
+
+/** Git's fields as a stack, with one character for each byte. */
+async function readFields(store: string, args: string[]): Promise<string[]> {
+  const listing = await gitBytes([...DIFF_TREE, "-z", "--raw", ...args], { gitDir: store });
+  return listing.toString("latin1").split("\0").reverse();
+}
+
+function takeEntries(fields: string[]): ChangedEntry[] {
   const next = (): string => fields.pop() ?? "";
-  const records = [];
+  const entries = [];
   while (fields.at(-1)?.startsWith(":")) {
     const [old_mode = "", mode = "", old_blob = "", blob = "", letter = ""] = next().slice(1).split(" ");
     const status = statuses[letter.charAt(0)] ?? "modified";
-    const old_path = status === "renamed" ? next() : null;
-    records.push({ path: next(), old_path, status, old_mode, mode, old_blob, blob });
+    const old_path = status === "renamed" ? nameOf(next()) : null;
+    entries.push({ path: nameOf(next()), old_path, status, old_mode, mode, old_blob, blob });
   }
-  return records.map((record) => {
-    const [added = "", deleted = ""] = next().split("\t");
-    if (record.old_path !== null) {
+  return entries;
+}
+
+/** Far quicker than `changedFiles`, since it counts no lines. */
+export async function changedEntries(store: string, from: string, to: string): Promise<ChangedEntry[]> {
+  return takeEntries(await readFields(store, [from, to]));
+}
+
+export async function changedFiles(store: string, from: string, to: string): Promise<ChangedFile[]> {
+  const [fields, isGenerated] = await Promise.all([
+    readFields(store, ["--numstat", from, to]),
+    generatedAt(store, from),
+  ]);
+  // First one raw record for each file, then the line counts in the same order. A rename adds a field to the one and two to the other.
+  return takeEntries(fields).map((entry) => {
+    const [added = "", deleted = ""] = fields.pop()?.split("\t") ?? [];
+    if (entry.old_path !== null) {
       fields.length -= 2;
     }
     const binary = added === "-";
     const lines = { additions: binary ? 0 : Number(added), deletions: binary ? 0 : Number(deleted) };
-    return { ...record, ...lines, binary, generated: isGenerated(record.path) };
+    return { ...entry, ...lines, binary, generated: isGenerated(entry.path) };
   });
 }
 

@@ -4,12 +4,19 @@ import { ReinsError } from "@/lib/base/errors";
 import { byId } from "@/lib/base/ids";
 import { pageOf, pageQuery, pageWindow, toPage } from "@/lib/base/pages";
 import { db } from "@/lib/platform/db/connection";
+import type { Proposal } from "@/prisma/generated/client";
 import { ProposalStatus } from "@/prisma/generated/enums";
 import { loadProposal, runIdsOf } from "./proposal";
 import { proposalDetail, proposalView } from "./schema";
 import { detailProposal, showProposal } from "./views";
 
 const optionalId = z.string().optional();
+
+const omit = z.literal("files").optional().describe("Leaves `files` empty, which is much quicker for a large change");
+
+function trimmed(proposal: Proposal, omitted: "files" | undefined): Proposal {
+  return omitted ? { ...proposal, files: "[]" } : proposal;
+}
 
 const provenance = z.object({
   commit: z.string(),
@@ -28,6 +35,7 @@ export const proposalOperations = {
         unit_id: optionalId,
         project_id: optionalId,
         status: z.enum(ProposalStatus).optional(),
+        omit,
       }),
     )
     .output(pageOf(proposalView))
@@ -38,13 +46,16 @@ export const proposalOperations = {
         projectId: input.project_id,
         status: input.status,
       };
-      return toPage(await db().proposal.findMany(pageWindow(input, "desc", filter)), input, showProposal);
+      const proposals = await db().proposal.findMany(pageWindow(input, "desc", filter));
+      return toPage(proposals, input, (proposal) => showProposal(trimmed(proposal, input.omit)));
     }),
 
   get: operation("read", { method: "GET", path: "/proposals/{id}", summary: "Read a proposal" })
-    .input(byId)
+    .input(byId.extend({ omit }))
     .output(proposalDetail)
-    .handler(async ({ input, context }) => detailProposal(await loadProposal(db(), input.id), context.actor.id)),
+    .handler(async ({ input, context }) =>
+      detailProposal(trimmed(await loadProposal(db(), input.id), input.omit), context.actor.id),
+    ),
 
   trace: operation("read", {
     method: "GET",

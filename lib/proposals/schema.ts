@@ -21,6 +21,10 @@ export const changedFile = z.object({
 
 export type ChangedFile = z.infer<typeof changedFile>;
 
+export const changedEntry = changedFile.omit({ additions: true, deletions: true, binary: true, generated: true });
+
+export type ChangedEntry = z.infer<typeof changedEntry>;
+
 export const evidence = z.object({
   kind: z.enum(["setup", "build", "test"]),
   command: z.string(),
@@ -105,7 +109,13 @@ export const proposalDetail = proposalView.extend({
   reviews: z.array(reviewView),
   revisions: z
     .array(
-      z.object({ id: z.string(), commit: z.string(), status: z.enum(ProposalStatus), reviewed_by_me: z.boolean() }),
+      z.object({
+        id: z.string(),
+        commit: z.string(),
+        status: z.enum(ProposalStatus),
+        reviews: z.array(reviewView),
+        reviewed_by_me: z.boolean(),
+      }),
     )
     .describe("Every proposal of the same unit, oldest first"),
 });

@@ -66,6 +66,7 @@ export async function detailProposal(proposal: Proposal, readerId: string): Prom
     reviews: revisions.find(({ id }) => id === proposal.id)?.reviews.map(showReview) ?? [],
     revisions: revisions.map(({ reviews, ...revision }) => ({
       ...revision,
+      reviews: reviews.map(showReview),
       reviewed_by_me: reviews.some((review) => review.userId === readerId),
     })),
   };
