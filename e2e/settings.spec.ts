@@ -85,6 +85,20 @@ test("the guide connects a model, adds a repository and creates agents, and surv
   expect((await server.api.get("/agents")).items).toHaveLength(4);
 });
 
+test("the sample loads from the guide, is labelled as scripted, and can be removed", async ({ page }) => {
+  await press(page, "Load the sample");
+  await expect(page).toHaveURL(/\/goals\/.+/);
+  await page.goto(`${server.url}/settings`);
+  await expect(page.getByRole("list", { name: "Providers" }).getByText("Scripted", { exact: true })).toBeVisible();
+  await page.goto(`${server.url}/welcome`);
+  await expect(field(page, "API key")).toBeVisible();
+  await expect(page.getByRole("img", { name: "Done" })).toHaveCount(0);
+  await press(page, "Remove");
+  await press(page, "Remove the sample");
+  await expect(page.getByRole("button", { name: "Load the sample" })).toBeVisible();
+  expect((await server.api.get("/agents")).items).toEqual([]);
+});
+
 test("a provider's key is tested, replaced and never shown, and its prices are kept", async ({ page }) => {
   const dialog = page.getByRole("dialog");
   const runTest = async (outcome) => {

@@ -1,7 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { api, type Outputs } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { CopyId } from "@/components/ui/copy";
@@ -20,7 +20,9 @@ function Agent({ agent }: { agent: Outputs["agents"]["get"] }): ReactNode {
   const { id, name, revision } = agent;
   const draft = useDraft(agent);
   const [, openTab] = useUrlState("tab");
-  const overtaken = draft.base !== revision;
+  // Typing on while a save is under way must not make that save look like someone else's.
+  const [ownRevision, setOwnRevision] = useState<string>();
+  const overtaken = revision !== draft.base && revision !== ownRevision;
 
   function editFrom(yaml: string): void {
     draft.write(yaml);
@@ -54,7 +56,13 @@ function Agent({ agent }: { agent: Outputs["agents"]["get"] }): ReactNode {
         />
       </Page>
       {draft.changed && (
-        <SaveBar draft={draft} id={id} replaces={revision} action={overtaken ? "Replace their revision" : "Save"}>
+        <SaveBar
+          draft={draft}
+          id={id}
+          replaces={revision}
+          onSaved={(saved) => setOwnRevision(saved.revision)}
+          action={overtaken ? "Replace their revision" : "Save"}
+        >
           {overtaken ? (
             <p role="status" className="mr-auto text-attention max-md:w-full">
               Someone has saved this agent since you began editing.

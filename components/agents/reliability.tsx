@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { plural } from "@/lib/base/text";
 import type { Reliability } from "@/lib/proofs/schema";
 
 function percent(share: number): string {
@@ -13,8 +14,11 @@ export function ReliabilityFigure({ reliability }: { reliability: Reliability | 
   const { samples, score, verified, failed, unverified, interval } = reliability;
   return (
     <span className="text-muted tabular-nums">
-      <span className="font-medium text-fg">{percent(score)} reliable</span> ({interval.map(percent).join(" to ")} at
-      95% confidence) · {verified} of {samples} verified, {failed} failed, {unverified} unverified
+      <span className="font-medium text-fg">
+        {verified} of {plural(samples, "run")} verified
+      </span>
+      , {failed} failed, {unverified} unverified · Reliability {percent(score)} ({interval.map(percent).join(" to ")} at
+      95% confidence)
     </span>
   );
 }

@@ -25,7 +25,9 @@ const theme = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "inherit", lineHeight: "1.65" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--color-fg)" },
+  ".cm-line": { paddingLeft: "2ch", textIndent: "-2ch" },
   ".cm-gutters": { background: "none", border: "none", color: "var(--color-muted)" },
+  ".cm-lineNumbers": { paddingLeft: "6px" },
   ".cm-tooltip": { background: "var(--color-overlay)", border: "1px solid var(--color-line-strong)" },
 });
 

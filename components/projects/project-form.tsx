@@ -55,7 +55,7 @@ export function ProjectForm({ project, read, action, onSaved, children }: Projec
     <Form ref={form} onSubmit={(data) => submit.mutate({ data, test: false })}>
       {Object.keys(suggested).length > 0 && (
         <Callout tone="active">
-          These settings are suggested by the repository's files. Check them, then test or save them.
+          The workspace settings below are suggested by the repository's files, and are not saved yet.
         </Callout>
       )}
       <fieldset disabled={readOnly} className="min-w-0 space-y-4">

@@ -61,7 +61,8 @@ export function ProviderRow({ provider }: { provider: ProviderView }): ReactNode
   const { id, kind, base_url, has_api_key, prices, scripted, wait_until } = provider;
   const facts = [kindLabels[kind], base_url, has_api_key && "Key stored"].filter(Boolean);
   const priced = Object.entries(prices).map(
-    ([model, price]) => `${model}: ${formatUsd(price.input_per_mtok)} in, ${formatUsd(price.output_per_mtok)} out`,
+    ([model, price]) =>
+      `${model}: ${formatUsd(price.input_per_mtok)} in, ${formatUsd(price.output_per_mtok)} out per million tokens`,
   );
   return (
     <Row
@@ -73,7 +74,7 @@ export function ProviderRow({ provider }: { provider: ProviderView }): ReactNode
           {wait_until && <Badge title="Its runs are waiting, and go on by themselves.">Rate limited</Badge>}
         </>
       }
-      detail={[...facts, ...priced].join(" · ")}
+      detail={<span className="whitespace-pre-line">{[facts.join(" · "), ...priced].join("\n")}</span>}
       actions={!scripted && <ProviderActions provider={provider} />}
     />
   );

@@ -16,7 +16,7 @@ function SampleActions(): ReactNode {
   );
   if (!sample?.loaded || load.isPending) {
     return (
-      <Button permission="instance.manage" pending={load.isPending} onClick={() => load.mutate({})}>
+      <Button permission="instance.manage" pending={load.isPending} onClick={() => load.mutate(undefined)}>
         Load the sample
       </Button>
     );
@@ -31,10 +31,10 @@ function SampleActions(): ReactNode {
           </Button>
         }
         title="Remove the sample?"
-        description="Its repository, agents, scripted model and goals are deleted. You can load it again."
+        description="Its repository, agents and scripted model are deleted, with every goal in its project. Proofs stay."
         action="Remove the sample"
         danger
-        onConfirm={() => client.sample.remove({})}
+        onConfirm={() => client.sample.remove()}
       />
     </>
   );
@@ -49,7 +49,7 @@ export function SampleCard({ title }: { title: string }): ReactNode {
           <ScriptedBadge />
         </p>
         <p className="text-muted">
-          A small real repository and a scripted model take one goal from start to merge. It needs no key and costs
+          A small real repository and a scripted model show a goal from start to merge. It needs no key and costs
           nothing.
         </p>
       </div>

@@ -1,6 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
+import { ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
@@ -15,9 +16,10 @@ export function SandboxStatus(): ReactNode {
   }
   if (sandbox.available) {
     return (
-      <Callout tone="ok" title="The sandbox works">
-        Commands write only to their workspace, and reach only the hosts and paths that their project allows.
-      </Callout>
+      <p className="flex gap-2 text-muted">
+        <ShieldCheck className="h-lh text-ok" />
+        The sandbox works. Commands write only to their workspace, and reach only the hosts that their project allows.
+      </p>
     );
   }
   return (

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { ChevronsUpDown } from "lucide-react";
+import { Check, ChevronsUpDown } from "lucide-react";
 import { type ComponentProps, createContext, type ReactNode, use, useId } from "react";
 
 type Wiring = Pick<ComponentProps<"input">, "id" | "aria-describedby" | "aria-invalid">;
@@ -60,8 +60,13 @@ export function Textarea({ mono, rows = 3, className, ...props }: ComponentProps
       {...(mono ? verbatim : {})}
       {...props}
       rows={rows}
-      style={{ minHeight: `calc(${rows}lh + 0.875rem)` }}
-      className={clsx(control, "field-sizing-content max-h-96 py-1.5", mono && "font-mono", className)}
+      style={{ minHeight: `calc(${rows}lh + 0.75rem)` }}
+      className={clsx(
+        control,
+        "field-sizing-content max-h-96 py-2.25 supports-[field-sizing:content]:resize-none md:py-1.25",
+        mono && "font-mono",
+        className,
+      )}
     />
   );
 }
@@ -85,13 +90,14 @@ export function Checkbox({ label, hint, className, ...props }: CheckboxProps): R
   const id = useId();
   return (
     <div className={className}>
-      <label className="flex min-h-11 cursor-pointer items-center gap-2 md:min-h-6">
+      <label className="relative flex min-h-11 cursor-pointer items-center gap-2 md:min-h-6">
         <input
           type="checkbox"
           aria-describedby={hint ? id : undefined}
           {...props}
-          className="size-4 shrink-0 accent-accent-solid"
+          className="peer size-4 shrink-0 appearance-none rounded border border-muted/70 bg-page checked:border-transparent checked:bg-accent-solid disabled:opacity-50"
         />
+        <Check className="pointer-events-none invisible absolute left-0.5 size-3 stroke-3 text-on-solid peer-checked:visible" />
         {label}
       </label>
       {hint && (

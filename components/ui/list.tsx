@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
 
@@ -27,10 +28,10 @@ export function Row({ href, leading, title, badges, detail, meta, actions }: Row
     <li
       data-row={href ? undefined : true}
       tabIndex={href ? undefined : -1}
-      className="relative flex min-h-11 items-center gap-3 px-3.5 py-2.5 outline-accent -outline-offset-2 first:rounded-t-lg last:rounded-b-lg has-[a[data-row]:focus-visible]:outline-2 has-[a[data-row]]:hover:bg-subtle"
+      className="relative flex min-h-11 flex-wrap items-center gap-x-3 px-3.5 py-2.5 outline-accent -outline-offset-2 first:rounded-t-lg last:rounded-b-lg has-[a[data-row]:focus-visible]:outline-2 has-[a[data-row]]:hover:bg-subtle"
     >
       {leading && <div className="flex shrink-0 text-muted">{leading}</div>}
-      <div className="flex min-w-0 grow flex-col gap-x-6 gap-y-1 md:flex-row md:items-center">
+      <div className="flex min-w-0 grow basis-44 flex-col gap-x-6 gap-y-1 md:flex-row md:items-center">
         <div className="min-w-0 grow">
           <div className="flex items-center gap-2">
             {href ? (
@@ -47,7 +48,7 @@ export function Row({ href, leading, title, badges, detail, meta, actions }: Row
             )}
             {badges}
           </div>
-          {detail && <div className="line-clamp-2 text-muted text-sm">{detail}</div>}
+          {detail && <div className={clsx("text-muted text-sm", href && "line-clamp-2")}>{detail}</div>}
         </div>
         {meta && (
           <div className="flex shrink-0 flex-wrap items-center gap-x-4 gap-y-1 text-muted text-sm tabular-nums">
@@ -55,7 +56,7 @@ export function Row({ href, leading, title, badges, detail, meta, actions }: Row
           </div>
         )}
       </div>
-      {actions && <div className="relative flex shrink-0 items-center gap-1">{actions}</div>}
+      {actions && <div className="relative ml-auto flex shrink-0 items-center gap-1">{actions}</div>}
     </li>
   );
 }

@@ -44,7 +44,7 @@ export function Section({ title, description, actions, children }: Heading & { c
     <section className="min-w-0 space-y-4 [section+&]:mt-10">
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-3">
         <div className="min-w-0 grow basis-48">
-          <h2 className="font-semibold text-base">{title}</h2>
+          <h2 className="font-semibold text-lg tracking-tight">{title}</h2>
           {description && <p className="text-muted">{description}</p>}
         </div>
         {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
