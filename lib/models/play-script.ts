@@ -8,8 +8,8 @@ const CHARS_PER_TOKEN = 4;
 
 /** Answers from the provider's script, at a pace that looks like writing. */
 export async function playScript(request: ModelRequest): Promise<ModelResult> {
-  const { provider, system, messages, signal } = request;
-  const reply = pickReply(provider.script, system, messages);
+  const { provider, model, system, messages, signal } = request;
+  const reply = pickReply(provider.script, model, messages);
   if (!reply) {
     const message = `Provider "${provider.id}" is scripted and has no reply to this. Use an agent with a real model.`;
     return { kind: "failure", cause: "refused", message, retryAfterMs: null, mayBeBilled: false };

@@ -5,10 +5,16 @@ import { pickReply } from "./script";
 
 const look = { name: "read_file", input: { path: "a.txt" } };
 const script = [
-  { when: "you review", replies: [{ text: "Reviewed" }] },
-  { when: "Fix", replies: [{ text: "Let me  look.\n", tool_calls: [look, look] }, { text: "Fixed" }] },
-  { when: "", replies: [{ text: "Anything" }] },
+  { model: "judge", replies: [{ text: "Reviewed" }] },
+  {
+    task: "fix",
+    replies: [{ text: "Let me  look.\n", tool_calls: [look, look] }, { text: "Fixed" }],
+    after_feedback: [{ text: "Revising" }, { text: "Revised" }],
+  },
+  { task: "quote", replies: [{ tool_calls: [look] }, { text: "It says {{result}}", if_failed: "It failed" }] },
+  { replies: [{ text: "Anything" }] },
 ];
+const result = (text, failed = false) => ({ role: "tool", text, failed });
 const user = (text) => ({ role: "user", text });
 const reply = { role: "assistant", parts: [] };
 
@@ -25,13 +31,15 @@ const play = (changes) =>
   });
 
 it.each([
-  ["the user's words, in any case, before the system prompt's", "You review.", [user("FIX it"), reply], "Fixed"],
-  ["the system prompt before the rule that matches all", "You review.", [user("Hello")], "Reviewed"],
-  ["only the latest user message", "", [user("fix it"), reply, user("Hello")], "Anything"],
-  ["turns since that message", "", [user("Hello"), reply, user("fix it")], "Let me  look.\n"],
-  ["the last reply once the others are used", "", [user("fix it"), reply, reply, reply], "Fixed"],
-])("goes by %s", (_rule, system, messages, text) => {
-  expect(pickReply(script, system, messages).text).toBe(text);
+  ["the model", "judge", [user("fix it")], "Reviewed"],
+  ["the first message, whatever later ones say", "any", [user("Hello"), reply, user("fix it")], "Anything"],
+  ["the replies so far, past early feedback", "any", [user("fix it"), reply, user("Hurry")], "Fixed"],
+  ["feedback once the replies are used", "any", [user("fix it"), reply, reply, user("No")], "Revising"],
+  ["the replies since that feedback", "any", [user("fix it"), reply, reply, user("No"), reply], "Revised"],
+  ["the last result, as plain text", "any", [user("quote"), reply, result('"$&"')], 'It says "$&"'],
+  ["a failed call", "any", [user("quote"), reply, result("No such file", true)], "It failed"],
+])("goes by %s", (_rule, model, messages, text) => {
+  expect(pickReply(script, model, messages).text).toBe(text);
 });
 
 it("writes word by word, and gives each call its own id", async () => {

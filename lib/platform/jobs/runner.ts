@@ -30,6 +30,11 @@ export function handle<Payload>(
   return { name: kind.name, limit: pLimit(concurrency), run: (json, stop) => run(fromJson(kind.payload, json), stop) };
 }
 
+/** Resolves once the jobs that are due in a queue have ended. */
+export function queueSettled(queue: string): Promise<void> {
+  return inTurn(`queue:${queue}`, () => Promise.resolve());
+}
+
 /** Drains the job table in this process. A row stays until its job is done, so a crash loses none. */
 export class JobRunner {
   readonly #handlers: Map<string, JobHandler>;

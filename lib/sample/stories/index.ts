@@ -1,0 +1,19 @@
+import type { Script } from "@/lib/models/script";
+import type { Story } from "../story";
+import { askAQuestion } from "./ask-a-question";
+import { draftThenReview } from "./draft-then-review";
+import { fixABug } from "./fix-a-bug";
+import { planThroughGates } from "./plan-through-gates";
+import { simulate } from "./simulate";
+
+/** The goal that starts as the sample loads. */
+export const opening = fixABug;
+
+/** In the order in which lists show them. */
+export const stories: Story[] = [opening, planThroughGates, draftThenReview, askAQuestion, simulate];
+
+const OFF_SCRIPT =
+  "I am a scripted sample agent, and this is not in my script, so I did nothing. " +
+  "Connect a model in Settings, and give this to an agent that uses it.";
+
+export const sampleScript: Script = [...stories.flatMap((story) => story.script), { replies: [{ text: OFF_SCRIPT }] }];
