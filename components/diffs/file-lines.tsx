@@ -1,0 +1,77 @@
+"use client";
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { lazy, type ReactNode, Suspense } from "react";
+import { toast } from "sonner";
+import { api, client } from "@/components/api/client";
+import { describeFailure } from "@/components/api/failure";
+import { Query } from "@/components/ui/query";
+import { type CommitRange, USUAL_CONTEXT, WHOLE_FILE } from "@/lib/proposals/diffs/schema";
+import type { ChangedFile } from "@/lib/proposals/schema";
+import { whyNoLines } from "./describe-file";
+import type { Reviewing } from "./reviewing";
+import type { Layout } from "./use-layout";
+
+const PatchView = lazy(() => import("./patch-view"));
+
+const LINE_PX = 20;
+const CONTEXT_PX = 180;
+
+const onlySides = { added: "new", deleted: "deleted", modified: null, renamed: null } as const;
+
+export function likelyHeight({ status, additions, deletions }: ChangedFile): number {
+  const lines = additions + deletions;
+  return LINE_PX * Math.max(lines, 2) + (lines > 0 && onlySides[status] === null ? CONTEXT_PX : 0);
+}
+
+type FileLinesProps = {
+  range: CommitRange;
+  file: ChangedFile;
+  layout: Layout;
+  whole: boolean;
+  onNeedWhole: () => void;
+  review: Reviewing | undefined;
+};
+
+export function FileLines({ range, file, layout, whole, onNeedWhole, review }: FileLinesProps): ReactNode {
+  const input = { ...range, path: file.path, context: whole ? WHOLE_FILE : USUAL_CONTEXT };
+  const query = useQuery(
+    api.projects.diff.queryOptions({ input, placeholderData: keepPreviousData, meta: { immutable: true } }),
+  );
+
+  async function readWholeFile(): Promise<string> {
+    try {
+      return (await client.projects.diff({ ...input, context: WHOLE_FILE })).patch;
+    } catch (error) {
+      toast.error(describeFailure(error));
+      throw error;
+    }
+  }
+
+  const placeholder = <div role="status" aria-label="Loading" style={{ height: likelyHeight(file) }} />;
+  if (query.isPending) {
+    return placeholder;
+  }
+  return (
+    <Query of={query}>
+      {(patch) =>
+        patch.patch === "" ? (
+          <p className="px-3 py-2.5 text-muted">{whyNoLines(patch)}</p>
+        ) : (
+          <Suspense fallback={placeholder}>
+            <PatchView
+              key={patch.patch.length}
+              path={file.path}
+              patch={patch.patch}
+              only={onlySides[file.status]}
+              layout={layout}
+              readWholeFile={readWholeFile}
+              onHiddenThread={onNeedWhole}
+              review={review}
+            />
+          </Suspense>
+        )
+      }
+    </Query>
+  );
+}
