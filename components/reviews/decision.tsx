@@ -1,0 +1,116 @@
+"use client";
+
+import { useMutation } from "@tanstack/react-query";
+import { Check, Pause, RotateCw } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { api, client } from "@/components/api/client";
+import { SHORT_HASH } from "@/components/diffs/describe-file";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import { DecisionBar } from "@/components/ui/page";
+import { plural } from "@/lib/base/text";
+import type { ProposalDetail } from "@/lib/proposals/schema";
+import { openVerdicts, stageOf, targetOf, type Verdict } from "./stage";
+import { TimeLeft } from "./time-left";
+import { useDraft } from "./use-draft";
+import { VerdictDialog } from "./verdict-dialog";
+
+type Props = { proposal: ProposalDetail };
+
+function Subject({ proposal }: Props): ReactNode {
+  const { comments } = useDraft(proposal.id);
+  return (
+    <p className="min-w-0 grow text-muted text-sm max-md:basis-full max-md:text-center">
+      <code className="text-fg text-xs">{proposal.commit.slice(0, SHORT_HASH)}</code> into{" "}
+      <span className="font-medium text-fg">{targetOf(proposal)}</span>
+      {proposal.apply_at && (
+        <>
+          {" "}
+          in <TimeLeft until={proposal.apply_at} />
+        </>
+      )}
+      {comments.length > 0 && ` · ${plural(comments.length, "comment")} to send`}
+    </p>
+  );
+}
+
+/** What a stage offers besides a verdict. */
+function StageAction({ proposal }: Props): ReactNode {
+  const hold = useMutation(api.proposals.hold.mutationOptions());
+  const retry = useMutation(api.proposals.retry.mutationOptions());
+  const { id } = proposal;
+  switch (stageOf(proposal)) {
+    case "countdown":
+      return (
+        <Button permission="proposals.decide" pending={hold.isPending} onClick={() => hold.mutate({ id })}>
+          <Pause />
+          Hold
+        </Button>
+      );
+    case "held":
+      return (
+        <Button
+          variant="primary"
+          permission="proposals.decide"
+          pending={retry.isPending}
+          onClick={() => retry.mutate({ id })}
+        >
+          <RotateCw />
+          Retry
+        </Button>
+      );
+    case "conflicted":
+      return (
+        <Confirm
+          trigger={
+            <Button variant="primary" permission="goals.write">
+              Restart
+            </Button>
+          }
+          title="Restart this work"
+          description={`The agent starts over from ${targetOf(proposal)} as it is now, with all feedback so far.`}
+          action="Restart"
+          onConfirm={() => client.units.retry({ id: proposal.unit_id, fresh: true })}
+        />
+      );
+    default:
+      return null;
+  }
+}
+
+export function Decision({ proposal }: Props): ReactNode {
+  const [verdict, setVerdict] = useState<Verdict | null>(null);
+  const stage = stageOf(proposal);
+  const open = openVerdicts[stage];
+  return (
+    <>
+      {open.length > 0 && (
+        <DecisionBar>
+          <Subject proposal={proposal} />
+          <Button permission="proposals.decide" onClick={() => setVerdict("reject")}>
+            Reject
+          </Button>
+          {open.includes("requestChanges") && (
+            <Button
+              permission="proposals.decide"
+              onClick={() => setVerdict("requestChanges")}
+              // A phone has room for three buttons. After Hold, this one is back.
+              className={stage === "countdown" ? "max-md:hidden" : undefined}
+            >
+              Request changes
+            </Button>
+          )}
+          <StageAction proposal={proposal} />
+          {open.includes("approve") && (
+            <Button variant="primary" permission="proposals.decide" onClick={() => setVerdict("approve")}>
+              <Check className="max-md:hidden" />
+              {stage === "countdown" ? "Approve now" : "Approve"}
+            </Button>
+          )}
+        </DecisionBar>
+      )}
+      {/* Outside the bar, so that it can still say what happened when someone else decides first. */}
+      {verdict && <VerdictDialog proposal={proposal} verdict={verdict} onClose={() => setVerdict(null)} />}
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+import { ChevronRight, Flag as FlagIcon } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { visibleName } from "@/components/diffs/visible-text";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Duration } from "@/components/ui/figures";
+import { List } from "@/components/ui/list";
+import { LogView } from "@/components/ui/log-view";
+import { Section } from "@/components/ui/page";
+import { Status } from "@/components/ui/status";
+import type { Evidence, Flag, ProposalDetail } from "@/lib/proposals/schema";
+
+const FLAGS_AT_ONCE = 10;
+
+const checkNames: Record<Evidence["kind"], string> = { setup: "Set-up", build: "Build", test: "Tests" };
+
+const flagNames: Record<Flag["kind"], string> = {
+  secret: "Possible secret",
+  protected_path: "Protected path",
+  deleted_test: "Deleted test",
+  check_script: "Check script",
+};
+
+function Check({ check: { kind, command, exit_code, duration_ms, output } }: { check: Evidence }): ReactNode {
+  return (
+    <li>
+      <details open={exit_code !== 0} className="group">
+        <summary className="flex min-h-11 list-none items-center gap-2.5 rounded-lg px-3.5 py-2 -outline-offset-2 hover:bg-subtle">
+          <Status of="check" value={exit_code === 0 ? "pass" : "fail"} as="icon" />
+          <span className="flex min-w-0 grow flex-wrap items-baseline gap-x-3">
+            <span className="font-medium">{checkNames[kind]}</span>
+            <code className="wrap-anywhere min-w-0 grow text-xs">{command}</code>
+            <span className="text-muted text-sm tabular-nums">
+              {exit_code === null ? "No exit code" : `Exit code ${exit_code}`} · <Duration ms={duration_ms} />
+            </span>
+          </span>
+          <ChevronRight className="size-3.5 text-muted transition-transform group-open:rotate-90" />
+        </summary>
+        <LogView
+          label={`Output of ${kind}`}
+          text={output || "It printed nothing."}
+          className="rounded-none border-x-0 border-b-0"
+        />
+      </details>
+    </li>
+  );
+}
+
+function Flags({ flags, onOpen }: { flags: Flag[]; onOpen: (path: string) => void }): ReactNode {
+  const [shown, setShown] = useState(FLAGS_AT_ONCE);
+  return (
+    <>
+      <List label="Flags">
+        {flags.slice(0, shown).map(({ kind, path, message }) => (
+          <li key={kind + path}>
+            <button
+              type="button"
+              onClick={() => onOpen(path)}
+              className="flex min-h-11 w-full items-center gap-2.5 rounded-lg px-3.5 py-2 text-left -outline-offset-2 hover:bg-subtle"
+            >
+              <FlagIcon className="text-attention" />
+              <span className="flex min-w-0 flex-wrap items-baseline gap-x-3">
+                <span className="font-medium">{flagNames[kind]}</span>
+                <span className="wrap-anywhere text-muted">{visibleName(message)}</span>
+              </span>
+            </button>
+          </li>
+        ))}
+      </List>
+      {flags.length > shown && (
+        <Button onClick={() => setShown(shown * FLAGS_AT_ONCE)}>Show more of the {flags.length} flags</Button>
+      )}
+    </>
+  );
+}
+
+type EvidenceProps = { proposal: ProposalDetail; onOpen: (path: string) => void };
+
+export function EvidenceSection({ proposal: { evidence, flags }, onOpen }: EvidenceProps): ReactNode {
+  const ran = evidence.length > 0;
+  return (
+    <Section title="Evidence" description={ran && "Reins ran these itself, on exactly this commit."}>
+      {ran ? (
+        <List label="Checks">
+          {evidence.map((check) => (
+            <Check key={check.kind} check={check} />
+          ))}
+        </List>
+      ) : (
+        <Callout tone="unsure" title="No check was required">
+          <span className="text-muted">Reins ran no build and no tests on this commit.</span>
+        </Callout>
+      )}
+      {flags.length > 0 && <Flags flags={flags} onOpen={onOpen} />}
+    </Section>
+  );
+}

@@ -1,0 +1,83 @@
+"use client";
+
+import { usePrefetchQuery, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { SHORT_HASH } from "@/components/diffs/describe-file";
+import { useJump } from "@/components/diffs/use-jump";
+import { CopyId } from "@/components/ui/copy";
+import { RelativeTime } from "@/components/ui/figures";
+import { Markdown } from "@/components/ui/markdown";
+import { Page, PageHeader, Section } from "@/components/ui/page";
+import { Query } from "@/components/ui/query";
+import { ScriptedBadge, Status } from "@/components/ui/status";
+import type { ProposalDetail } from "@/lib/proposals/schema";
+import { Decision } from "./decision";
+import { Details } from "./details";
+import { EarlierReviews } from "./earlier-reviews";
+import { EvidenceSection } from "./evidence";
+import { ProposalChanges } from "./proposal-changes";
+import { targetOf } from "./stage";
+import { Standing } from "./standing";
+import { filesQuery } from "./use-changes";
+import { useViewed, type Viewed } from "./use-viewed";
+
+function Heading({ proposal }: { proposal: ProposalDetail }): ReactNode {
+  return (
+    <PageHeader
+      back={{ href: "/reviews", label: "Reviews" }}
+      title={proposal.title}
+      badges={
+        <div className="flex gap-1.5">
+          <Status of="proposal" value={proposal.status} />
+          {proposal.scripted && <ScriptedBadge />}
+        </div>
+      }
+      description={
+        <>
+          <CopyId value={proposal.commit} length={SHORT_HASH} /> into{" "}
+          <span className="font-medium text-fg">{targetOf(proposal)}</span> · proposed{" "}
+          <RelativeTime at={proposal.created_at} />
+        </>
+      }
+    />
+  );
+}
+
+function Review({ proposal, viewed }: { proposal: ProposalDetail; viewed: Viewed | undefined }): ReactNode {
+  const jump = useJump();
+  return (
+    <>
+      <Heading proposal={proposal} />
+      <div className="mb-6 empty:hidden">
+        <Standing proposal={proposal} />
+      </div>
+      <div className="mb-6 grid gap-x-12 gap-y-6 border-b pb-6 lg:grid-cols-[minmax(0,1fr)_15rem]">
+        <div className="min-w-0 *:space-y-2 [&>section+section]:mt-6!">
+          <EvidenceSection proposal={proposal} onOpen={jump.to} />
+          <Section title="Summary">
+            <Markdown>{proposal.summary.trim() || "The agent left no summary."}</Markdown>
+          </Section>
+          <EarlierReviews proposal={proposal} onOpen={jump.to} />
+        </div>
+        <Details proposal={proposal} />
+      </div>
+      {viewed && <ProposalChanges proposal={proposal} viewed={viewed} jump={jump} />}
+    </>
+  );
+}
+
+export function ReviewPage({ id }: { id: string }): ReactNode {
+  // This is read again at every live event. The files never change, so they are read once, apart.
+  const proposal = useQuery(api.proposals.get.queryOptions({ input: { id, omit: "files" } }));
+  usePrefetchQuery(filesQuery(id));
+  const viewed = useViewed(id);
+  return (
+    <>
+      <Page width="full">
+        <Query of={proposal}>{(loaded) => <Review proposal={loaded} viewed={viewed} />}</Query>
+      </Page>
+      {proposal.data && <Decision proposal={proposal.data} />}
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import type { ProposalDetail, ProposalView } from "@/lib/proposals/schema";
+
+/** A status, with `pending` and `approved` told apart by what each is waiting for. */
+export type Stage =
+  | Exclude<ProposalView["status"], "pending" | "approved">
+  | "needs_review"
+  | "agent_review"
+  | "countdown"
+  | "landing"
+  | "held";
+
+export type Verdict = "reject" | "requestChanges" | "approve";
+
+export function stageOf(proposal: Pick<ProposalView, "status" | "review_run_id" | "apply_at" | "waiting_on">): Stage {
+  switch (proposal.status) {
+    case "pending":
+      return proposal.review_run_id === null ? "needs_review" : "agent_review";
+    case "approved":
+      if (proposal.waiting_on !== null) {
+        return "held";
+      }
+      return proposal.apply_at === null ? "landing" : "countdown";
+    default:
+      return proposal.status;
+  }
+}
+
+/** What a person can still say. The server checks again. */
+export const openVerdicts: Record<Stage, Verdict[]> = {
+  needs_review: ["reject", "requestChanges", "approve"],
+  agent_review: ["reject", "requestChanges", "approve"],
+  countdown: ["reject", "requestChanges", "approve"],
+  held: ["reject", "requestChanges"],
+  conflicted: ["reject"],
+  landing: [],
+  checks_failed: [],
+  applied: [],
+  rejected: [],
+  superseded: [],
+  reverted: [],
+};
+
+export function targetOf({ gate, target_branch }: ProposalDetail): string {
+  return gate === "task" ? "the goal's staging branch" : target_branch;
+}

@@ -1,0 +1,89 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { SHORT_HASH } from "@/components/diffs/describe-file";
+import { visibleLines } from "@/components/diffs/visible-text";
+import { ButtonLink } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { CopyId } from "@/components/ui/copy";
+import type { ProposalDetail } from "@/lib/proposals/schema";
+import { stageOf, targetOf } from "./stage";
+import { TimeLeft } from "./time-left";
+import { WhatsNext } from "./whats-next";
+
+/** Where the proposal stands, and why. A plain wait for review needs no words. */
+export function Standing({ proposal }: { proposal: ProposalDetail }): ReactNode {
+  const target = targetOf(proposal);
+  const approval = `Approved by ${proposal.approved_by}.`;
+  switch (stageOf(proposal)) {
+    case "needs_review":
+      return (
+        proposal.needs_person && (
+          <Callout tone="attention" title="A person must decide">
+            {visibleLines(proposal.needs_person)}
+          </Callout>
+        )
+      );
+    case "agent_review":
+      return (
+        <Callout
+          tone="active"
+          title="An agent is reviewing it"
+          action={<ButtonLink href={`/runs/${proposal.review_run_id}`}>Watch the review</ButtonLink>}
+        >
+          Wait for its verdict, or decide now.
+        </Callout>
+      );
+    case "countdown":
+      return (
+        <Callout
+          tone="active"
+          title={
+            <>
+              Merges into {target} in <TimeLeft until={proposal.apply_at ?? ""} />
+            </>
+          }
+        >
+          {approval} Hold stops the countdown, and leaves the decision to a person.
+        </Callout>
+      );
+    case "landing":
+      return (
+        <Callout tone="active" title={`Merging into ${target}`}>
+          {approval}
+        </Callout>
+      );
+    case "held":
+      return (
+        <Callout tone="attention" title={`Approved, but it cannot merge into ${target} yet`}>
+          {visibleLines(proposal.waiting_on ?? "")}
+        </Callout>
+      );
+    case "applied":
+      return (
+        <Callout tone="ok" title={`Merged into ${target}`}>
+          It landed as <CopyId value={proposal.landed_commit ?? ""} length={SHORT_HASH} />. {approval}
+        </Callout>
+      );
+    case "reverted":
+      return <Callout title="Reverted">It landed on {target}, and was then taken back.</Callout>;
+    case "rejected":
+      return (
+        <Callout title="Rejected">
+          Nothing of it reached {target}.{" "}
+          <Link href={`/goals/${proposal.goal_id}`} className="link">
+            See the goal
+          </Link>
+        </Callout>
+      );
+    case "conflicted":
+      return <WhatsNext proposal={proposal} tone="attention" title={`It no longer merges into ${target}`} />;
+    case "checks_failed":
+      return (
+        <WhatsNext proposal={proposal} tone="danger" title="A required check failed, so this cannot be approved" />
+      );
+    case "superseded":
+      return <WhatsNext proposal={proposal} tone="neutral" title="This revision was sent back" />;
+  }
+}

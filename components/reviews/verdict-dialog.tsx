@@ -1,0 +1,104 @@
+"use client";
+
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api, client } from "@/components/api/client";
+import { SHORT_HASH } from "@/components/diffs/describe-file";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogCancel } from "@/components/ui/dialog";
+import { Field, Textarea } from "@/components/ui/field";
+import { Form, FormActions, FormError } from "@/components/ui/form";
+import { plural } from "@/lib/base/text";
+import type { ProposalDetail } from "@/lib/proposals/schema";
+import { CommentList } from "./comment-list";
+import { targetOf, type Verdict } from "./stage";
+import { useDraft } from "./use-draft";
+
+type Wording = { title: string; effect: string; action: string };
+
+function wordingOf(verdict: Verdict, proposal: ProposalDetail): Wording {
+  const commit = proposal.commit.slice(0, SHORT_HASH);
+  const target = targetOf(proposal);
+  switch (verdict) {
+    case "approve":
+      return {
+        title: `Approve ${commit}`,
+        effect: `Reins merges this commit into ${target} of ${proposal.project_id}, and names you as its approver.`,
+        action: `Merge into ${target}`,
+      };
+    case "requestChanges":
+      return {
+        title: `Request changes to ${commit}`,
+        effect: "The agent goes on from its files, with your notes and line comments.",
+        action: "Send to the agent",
+      };
+    case "reject":
+      return {
+        title: `Reject ${commit}`,
+        effect: "This work is cancelled for good, with all that depends on it. To have it put right, request changes.",
+        action: `Reject ${commit}`,
+      };
+  }
+}
+
+type VerdictDialogProps = { proposal: ProposalDetail; verdict: Verdict; onClose: () => void };
+
+export function VerdictDialog({ proposal, verdict, onClose }: VerdictDialogProps): ReactNode {
+  const queries = useQueryClient();
+  const draft = useDraft(proposal.id);
+  const { notes, comments } = draft;
+  const { title, effect, action } = wordingOf(verdict, proposal);
+  const isFeedback = verdict === "requestChanges";
+  const send = useMutation({
+    mutationFn: () => client.proposals[verdict]({ id: proposal.id, commit: proposal.commit, notes, comments }),
+    onSuccess: async () => {
+      await queries.invalidateQueries({ queryKey: api.proposals.get.key() });
+      draft.clear();
+      onClose();
+      // What happens next is told at the top of the page.
+      window.scrollTo(0, 0);
+    },
+    meta: { inline: true },
+  });
+  return (
+    <Dialog open onOpenChange={onClose} title={title} description={effect}>
+      <Form onSubmit={() => send.mutate()}>
+        <Field label="Notes" hint={isFeedback && comments.length === 0 ? "Say what should change." : "Optional."}>
+          <Textarea
+            value={notes}
+            onChange={(event) => draft.setNotes(event.currentTarget.value)}
+            onKeyDown={({ key, metaKey, ctrlKey, currentTarget }) => {
+              if (key === "Enter" && (metaKey || ctrlKey) && !send.isPending) {
+                currentTarget.form?.requestSubmit();
+              }
+            }}
+            required={isFeedback && comments.length === 0}
+          />
+        </Field>
+        {comments.length > 0 && (
+          <div className="space-y-2">
+            <p className="font-medium">
+              {plural(comments.length, "line comment")}
+              {!isFeedback && (
+                <span className="font-normal text-muted">, for the record. No agent will act on it.</span>
+              )}
+            </p>
+            <CommentList comments={comments} onRemove={(comment) => draft.setComment({ ...comment, body: "" })} />
+          </div>
+        )}
+        <FormError error={send.error} />
+        <FormActions>
+          <DialogCancel>Go back</DialogCancel>
+          <Button
+            type="submit"
+            variant={verdict === "reject" ? "danger" : "primary"}
+            pending={send.isPending}
+            className="max-w-full"
+          >
+            <span className="truncate">{action}</span>
+          </Button>
+        </FormActions>
+      </Form>
+    </Dialog>
+  );
+}
