@@ -1,4 +1,4 @@
-import { Bot, GitPullRequest, Inbox, type LucideIcon, Settings, Target } from "lucide-react";
+import { Bot, GitPullRequest, Inbox, type LucideIcon, Settings, ShieldCheck, Target } from "lucide-react";
 
 export type Destination = {
   href: string;
@@ -14,5 +14,6 @@ export const destinations: Destination[] = [
   { href: "/goals", label: "Goals", icon: Target, tab: true },
   { href: "/reviews", label: "Reviews", icon: GitPullRequest, tab: true },
   { href: "/agents", label: "Agents", icon: Bot, tab: true },
+  { href: "/runs", label: "Run proofs", icon: ShieldCheck, tab: false },
   { href: "/settings", label: "Settings", icon: Settings, tab: true },
 ];

@@ -71,3 +71,10 @@ export function ButtonLink({ href, variant, size, permission, className, ...prop
   }
   return <Link href={href} className={look({ variant, size, className })} {...props} />;
 }
+
+type DownloadLinkProps = ComponentProps<"a"> & Omit<Shared, "permission">;
+
+/** A plain link, since Next would fetch the file ahead of the press. */
+export function DownloadLink({ variant, size, className, ...props }: DownloadLinkProps): ReactNode {
+  return <a download className={look({ variant, size, className })} {...props} />;
+}
