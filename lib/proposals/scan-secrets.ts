@@ -1,17 +1,11 @@
 import { lintSource } from "@secretlint/core";
-import { creator as recommended } from "@secretlint/secretlint-rule-preset-recommend";
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { maskSecrets } from "@/lib/platform/masking";
 import type { ChangedFile, Flag } from "./schema";
 
 /** A comment in the change must not be able to switch the scan off. */
 const config = {
-  rules: [
-    {
-      id: recommended.meta.id,
-      rule: recommended,
-      rules: [{ id: "@secretlint/secretlint-rule-filter-comments", disabled: true }],
-    },
-  ],
+  rules: rules.filter(({ meta }) => !meta.id.endsWith("filter-comments")).map((rule) => ({ id: rule.meta.id, rule })),
 };
 
 /** The lines that a change adds, by the blob that holds them. */
