@@ -1,0 +1,5 @@
+import type { Metadata } from "next";
+
+export const metadata: Metadata = { title: "Run proofs" };
+
+export { ProofsPage as default } from "@/components/runs/proofs-page";
