@@ -6,7 +6,10 @@ import type { ReactNode } from "react";
 import { THEME_COOKIE, toTheme } from "@/components/frame/theme";
 import "./globals.css";
 
-export const metadata: Metadata = { title: { default: "Reins", template: "%s · Reins" } };
+export const metadata: Metadata = {
+  title: { default: "Reins", template: "%s · Reins" },
+  manifest: "/manifest.webmanifest",
+};
 
 export const viewport: Viewport = { viewportFit: "cover" };
 

@@ -4,6 +4,7 @@ import { LISTED_MODEL, type ModelServer, startModelServer } from "@/lib/testing/
 import { createRepository } from "@/lib/testing/repository";
 import { apiClient, startServer, type TestServer } from "@/lib/testing/server";
 
+const ADMIN = { Email: "admin@example.com", Password: "a long enough password" };
 const KEY = "sk-test-0123456789abcdef";
 
 const NOTES_AGENT = `# Owned by the docs team
@@ -23,7 +24,7 @@ test.beforeEach(async ({ page }) => {
     headers.authorization === `Bearer ${KEY}` ? { text: "OK" } : { status: 401, message: "Incorrect API key" },
   );
   await page.goto(server.setupLink);
-  await fill(page, { Name: "First admin", Email: "admin@example.com", Password: "a long enough password" });
+  await fill(page, { Name: "First admin", ...ADMIN });
   await press(page, "Create account");
   await expect(page.getByRole("heading", { name: "Welcome to Reins" })).toBeVisible();
 });
@@ -276,6 +277,20 @@ test("the frame follows the keyboard, keeps the theme and catches up after an ou
   server = await startServer({ dataDir: server.dataDir, env: { PORT: new URL(server.url).port } });
   await expect(page.getByRole("link", { name: "Minutes" })).toBeVisible();
   await expect(page.getByText("Reconnecting")).toBeHidden();
+});
+
+test("an open page whose session has ended goes to sign-in, and then back", async ({ page }) => {
+  await page.goto(`${server.url}/settings?tab=tokens`);
+  await expect(page.getByRole("list", { name: "API tokens" })).toBeVisible();
+  await page.context().clearCookies();
+  // The change reaches the page on its open stream, and the refetch is refused.
+  await addNotesAgent();
+  await fill(page, ADMIN);
+  await press(page, "Sign in");
+  await expect(page.getByRole("list", { name: "API tokens" })).toBeVisible();
+  await page.getByRole("button", { name: "First admin" }).click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await expect(page.getByRole("heading", { name: "Sign in to Reins" })).toBeVisible();
 });
 
 for (const [colorScheme, width] of [

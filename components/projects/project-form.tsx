@@ -22,6 +22,11 @@ type ProjectFormProps = {
   children: (initial: ProjectSettings) => ReactNode;
 };
 
+/** The outcome appears under the buttons, which are often at the foot of the window. */
+function reveal(outcome: HTMLElement | null): void {
+  outcome?.scrollIntoView({ block: "nearest" });
+}
+
 /** Saves and tests a project's settings. One that has none yet starts from what its files suggest. */
 export function ProjectForm({ project, read, action, onSaved, children }: ProjectFormProps): ReactNode {
   const { id, settings } = project;
@@ -76,9 +81,11 @@ export function ProjectForm({ project, read, action, onSaved, children }: Projec
           {action}
         </Button>
       </FormActions>
-      {testing && <Callout>Running the commands in a fresh workspace. A first install can take minutes.</Callout>}
-      <FormError error={submit.error} />
-      {submit.data && <SetupResult report={submit.data} />}
+      <div key={submit.status} ref={reveal} className="empty:hidden">
+        {testing && <Callout>Running the commands in a fresh workspace. A first install can take minutes.</Callout>}
+        <FormError error={submit.error} />
+        {submit.data && <SetupResult report={submit.data} />}
+      </div>
     </Form>
   );
 }

@@ -18,7 +18,7 @@ export function SandboxStatus(): ReactNode {
     return (
       <p className="flex gap-2 text-muted">
         <ShieldCheck className="h-lh text-ok" />
-        The sandbox works. Commands write only to their workspace, and reach only the hosts that their project allows.
+        The sandbox works. Commands write only to their workspace, and reach only allowed hosts.
       </p>
     );
   }
