@@ -1,0 +1,77 @@
+"use client";
+
+import { skipToken, useQuery } from "@tanstack/react-query";
+import { OctagonAlert } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { api, client } from "@/components/api/client";
+import { Disclosure } from "@/components/ui/disclosure";
+import { LogView } from "@/components/ui/log-view";
+import type { GoalView, UnitView } from "@/lib/goals/schema";
+import { ActButton } from "../act-button";
+import { CancelUnit } from "../cancel-unit";
+import { NeedActions, NeedCard } from "../need-card";
+import { Prose } from "../prose";
+import { UnitName } from "../units";
+import { RaiseBudget, Replan, Retry } from "./ways-forward";
+
+function Work({ unit: { output, run_ids, proposal_id } }: { unit: UnitView }): ReactNode {
+  if (run_ids.length === 0 && !proposal_id && !output) {
+    return null;
+  }
+  return (
+    <Disclosure summary="Its work so far">
+      {output && <Prose label="Work so far" text={output} />}
+      <p className="mb-2 flex gap-4">
+        {run_ids.length > 0 && (
+          <Link href={`/runs/${run_ids.at(-1)}`} className="link">
+            Its last run
+          </Link>
+        )}
+        {proposal_id && (
+          <Link href={`/reviews/${proposal_id}`} className="link">
+            Its last proposal
+          </Link>
+        )}
+      </p>
+    </Disclosure>
+  );
+}
+
+export function BlockedCard({ goal, unit }: { goal: GoalView; unit: UnitView }): ReactNode {
+  const { id, kind, reason, run_ids, proposal_id } = unit;
+  const runId = run_ids.at(-1);
+  const detail = useQuery(api.units.get.queryOptions({ input: { id } })).data;
+  const run = useQuery(api.runs.get.queryOptions({ input: runId ? { id: runId } : skipToken })).data;
+  const proposal = useQuery(
+    api.proposals.get.queryOptions({ input: proposal_id ? { id: proposal_id } : skipToken }),
+  ).data;
+  const isSpent = run?.failure === "budget" || run?.failure === "time_limit";
+  const isConflicted = proposal?.status === "conflicted";
+  const hasWork = kind === "team" || (kind === "task" && runId !== undefined);
+  const feedback = detail?.feedback ?? [];
+  return (
+    <NeedCard icon={<OctagonAlert />} title="Blocked" subject={<UnitName id={id} />}>
+      <p className="whitespace-pre-line">{reason}</p>
+      <div className="empty:hidden">
+        <Work unit={unit} />
+        {feedback.length > 0 && (
+          <Disclosure summary={`All feedback (${feedback.length})`}>
+            <LogView label="All feedback" text={feedback.join("\n\n")} from="start" />
+          </Disclosure>
+        )}
+      </div>
+      <NeedActions>
+        {isSpent && detail && <RaiseBudget goal={goal} unit={detail} />}
+        <Retry unit={unit} primary={!isSpent} fresh={isConflicted} />
+        {hasWork && !isConflicted && (
+          <ActButton permission="goals.write" act={() => client.units.review({ id })}>
+            Review as it is
+          </ActButton>
+        )}
+        <Replan goal={goal} unit={unit} />
+        <CancelUnit unit={unit} />
+      </NeedActions>
+    </NeedCard>
+  );
+}

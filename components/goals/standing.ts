@@ -1,0 +1,9 @@
+import type { GoalSummary } from "@/lib/goals/schema";
+
+export function isUnderWay({ status }: GoalSummary): boolean {
+  return status === "running" || status === "waiting";
+}
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 7);
+}

@@ -1,0 +1,224 @@
+import {
+  Ban,
+  Check,
+  Clock,
+  CornerDownRight,
+  GitCommitHorizontal,
+  GitMerge,
+  Hand,
+  ListTree,
+  Megaphone,
+  MessageCircleQuestionMark,
+  Pencil,
+  Play,
+  Plus,
+  Reply,
+  ShieldCheck,
+  Undo2,
+} from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { type Look, statuses } from "@/components/ui/statuses";
+import { plural } from "@/lib/base/text";
+import { Prose } from "../prose";
+import { shortCommit } from "../standing";
+import { decisions, severities, sources } from "../steering-labels";
+import { useUnits } from "../units";
+import type { LineProps } from "./line";
+import type { Beat, BeatOf } from "./story";
+
+const NAMED_UNITS = 4;
+
+function strong(text: string): ReactNode {
+  return <strong className="font-medium text-fg">{text}</strong>;
+}
+
+function sentence(subject: string, rest: ReactNode): ReactNode {
+  return (
+    <span className="text-muted">
+      {strong(subject)} {rest}
+    </span>
+  );
+}
+
+function nameIn({ actor }: Beat): string {
+  return actor?.name ?? "Reins";
+}
+
+function quote(label: string, text: string): ReactNode {
+  return <Prose label={label} text={text} className="max-h-48 whitespace-normal rounded-lg bg-subtle px-3 py-2" />;
+}
+
+function commitLink({ proposal_id, commit }: { proposal_id: string; commit: string }): ReactNode {
+  return (
+    <Link href={`/reviews/${proposal_id}`} prefetch={false} className="link font-mono text-xs">
+      {shortCommit(commit)}
+    </Link>
+  );
+}
+
+function Scope({ unitIds }: { unitIds: string[] }): ReactNode {
+  const { byId } = useUnits();
+  const names = unitIds
+    .slice(0, NAMED_UNITS)
+    .map((id) => (byId.get(id)?.parent_id ? byId.get(id)?.title : "the whole goal"));
+  return names.join(", ") + (unitIds.length > NAMED_UNITS ? ` and ${unitIds.length - NAMED_UNITS} more` : "");
+}
+
+function describeStatus(beat: BeatOf<"goal.status" | "unit.status">): LineProps {
+  const { status, reason } = beat.data;
+  const isGoal = beat.type === "goal.status";
+  if (status === "running") {
+    return { icon: Play, headline: sentence(nameIn(beat), isGoal ? "started the goal" : "let it go on") };
+  }
+  if (isGoal && beat.actor) {
+    return { icon: Ban, headline: sentence(nameIn(beat), "cancelled the goal") };
+  }
+  const looks: Record<string, Look> = isGoal ? statuses.goal : statuses.unit;
+  const { icon, tone, label } = looks[status] ?? statuses.unit.pending;
+  return { icon, tone, headline: sentence(isGoal ? `Goal ${status}` : label, reason) };
+}
+
+function describeReview({ data }: BeatOf<"proposal.reviewed">): LineProps {
+  const about = (verb: string): ReactNode =>
+    sentence(
+      data.author,
+      <>
+        {verb} {commitLink(data)}
+      </>,
+    );
+  const children = data.notes && quote("Notes", data.notes);
+  if (data.verdict === "approve") {
+    return { icon: Check, tone: "ok", headline: about("approved"), children };
+  }
+  if (data.verdict === "reject") {
+    return { icon: Ban, headline: about("rejected"), children };
+  }
+  // Its notes follow as a signal.
+  return { icon: Undo2, headline: about(data.verdict === "block" ? "blocked" : "requested changes to") };
+}
+
+function describeProposal(beat: BeatOf<"proposal.status">): LineProps {
+  const { status, reason } = beat.data;
+  const link = commitLink(beat.data);
+  switch (status) {
+    case "applied":
+      return {
+        icon: GitMerge,
+        tone: "ok",
+        headline: sentence(
+          "Merged",
+          <>
+            {link} {reason}
+          </>,
+        ),
+      };
+    case "reverted":
+      return { icon: Undo2, headline: sentence("Reverted", link) };
+    case "pending":
+      return { icon: Hand, headline: sentence(nameIn(beat), <>held {link} for a person's review</>) };
+    default:
+      return {
+        icon: Clock,
+        headline: (
+          <span className="text-muted">
+            {link} {reason}
+          </span>
+        ),
+      };
+  }
+}
+
+function describeSignal({ actor, data }: BeatOf<"steering.received">): LineProps {
+  return {
+    icon: Megaphone,
+    tone: "active",
+    headline: (
+      <span className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted">
+        {strong("Steering received")}
+        <Badge tone={data.severity === "blocking" ? "danger" : "neutral"}>{severities[data.severity]}</Badge>
+        <span>
+          from {(data.source === "human" && actor?.name) || sources[data.source]}, for{" "}
+          <Scope unitIds={data.scope.unit_ids} />
+        </span>
+      </span>
+    ),
+    children: quote("Feedback", data.feedback),
+  };
+}
+
+export function describeBeat(beat: Exclude<Beat, { type: "run.step" }>): LineProps {
+  switch (beat.type) {
+    case "goal.created":
+      return { icon: Plus, headline: sentence(nameIn(beat), "created the goal") };
+    case "goal.edited":
+      return {
+        icon: Pencil,
+        headline: sentence(nameIn(beat), `set ${beat.data.fields.join(", ").replaceAll("= null", "= none")}`),
+      };
+    case "goal.status":
+    case "unit.status":
+      return describeStatus(beat);
+    case "plan.accepted":
+      return {
+        icon: ListTree,
+        headline: sentence(nameIn(beat), `started a plan of ${plural(beat.data.tasks, "task")}`),
+      };
+    case "run.status":
+      return { icon: Clock, headline: <span className="text-muted">{beat.data.reason}</span> };
+    case "question.asked":
+      return {
+        icon: MessageCircleQuestionMark,
+        headline: strong(
+          beat.data.kind === "permission" ? "Asked to run a command outside any sandbox" : "Asked a question",
+        ),
+        children:
+          beat.data.kind === "permission" ? (
+            <code className="line-clamp-6 whitespace-pre-wrap text-xs">{beat.data.text}</code>
+          ) : (
+            quote("Question", beat.data.text)
+          ),
+      };
+    case "question.answered":
+      return { icon: Reply, headline: sentence(nameIn(beat), "answered"), children: quote("Answer", beat.data.answer) };
+    case "proof.attested":
+      return {
+        icon: ShieldCheck,
+        headline: sentence(
+          nameIn(beat),
+          `attested that ${beat.data.check_id} ${beat.data.holds ? "holds" : "does not hold"}`,
+        ),
+      };
+    case "proposal.created":
+      return {
+        icon: GitCommitHorizontal,
+        headline: sentence(
+          "Proposed",
+          <>
+            {commitLink(beat.data)}, which changes {plural(beat.data.files, "file")}
+          </>,
+        ),
+      };
+    case "proposal.reviewed":
+      return describeReview(beat);
+    case "proposal.status":
+      return describeProposal(beat);
+    case "steering.received":
+      return describeSignal(beat);
+    case "steering.decided":
+      return {
+        icon: CornerDownRight,
+        tone: "active",
+        headline: (
+          <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
+            {strong("Steering decision")}
+            <Badge tone={decisions[beat.data.decision].tone}>{decisions[beat.data.decision].label}</Badge>
+          </span>
+        ),
+        children: <p className="text-muted">{beat.data.rationale}</p>,
+      };
+    case "record.changed":
+      return { icon: Pencil, headline: sentence(nameIn(beat), `${beat.data.action} ${beat.data.id}`) };
+  }
+}

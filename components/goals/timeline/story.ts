@@ -1,0 +1,89 @@
+import type { EventView } from "@/lib/base/events";
+
+/** `after` is the step before a step, which is the cursor that fetches it alone. */
+export type Beat = EventView & { after?: string | undefined };
+
+export type BeatOf<Type extends Beat["type"]> = Extract<Beat, { type: Type }>;
+
+export type Story = {
+  beats: Beat[];
+  /** The last event taken in, whether it became a beat or not. */
+  seq: number;
+  lastSteps: ReadonlyMap<string, string>;
+};
+
+export const UNTOLD: Story = { beats: [], seq: 0, lastSteps: new Map() };
+
+const TOLD_UNIT_STATUSES = ["blocked", "paused", "done", "cancelled", "superseded"];
+
+/** Whether an event says something that no other one does. */
+function isNews(event: EventView): boolean {
+  switch (event.type) {
+    case "goal.status":
+      return event.data.status === "running" ? event.actor !== null : event.data.status !== "waiting";
+    case "unit.status":
+      return (
+        TOLD_UNIT_STATUSES.includes(event.data.status) || (event.data.status === "running" && event.actor !== null)
+      );
+    case "run.status":
+      return ["running", "waiting"].includes(event.data.status) && ![null, "Paused."].includes(event.data.reason);
+    case "run.step":
+      return (
+        event.data.failed ||
+        (event.data.tool !== "ask_human" && (event.data.kind !== "reply" || event.data.summary !== ""))
+      );
+    case "proposal.status":
+      return (
+        ["applied", "reverted", "pending"].includes(event.data.status) ||
+        (event.data.status === "approved" && event.data.reason !== null)
+      );
+    case "record.changed":
+      return false;
+    default:
+      return true;
+  }
+}
+
+/** Whether `event` says again, and better, what the beat before it said. */
+function replaces(event: EventView, last: Beat): boolean {
+  switch (event.type) {
+    case "question.asked":
+      return last.type === "run.status" && last.unit_id === event.unit_id;
+    case "goal.status":
+      return last.type === "unit.status" && last.created_at === event.created_at;
+    default:
+      return false;
+  }
+}
+
+/** Takes in the events that follow a story's last. One that it has already taken in changes nothing. */
+export function tell(story: Story, events: EventView[]): Story {
+  const fresh = events.filter(({ seq }) => seq > story.seq);
+  if (fresh.length === 0) {
+    return story;
+  }
+  const beats = [...story.beats];
+  const lastSteps = new Map(story.lastSteps);
+  for (const event of fresh) {
+    const step = event.type === "run.step" ? event.data : undefined;
+    if (isNews(event)) {
+      beats.length = beats.findLastIndex((last) => !replaces(event, last)) + 1;
+      beats.push({ ...event, after: step && lastSteps.get(step.run_id) });
+    }
+    if (step) {
+      lastSteps.set(step.run_id, step.step_id);
+    }
+  }
+  return { beats, lastSteps, seq: fresh.at(-1)?.seq ?? story.seq };
+}
+
+/** The beats about any of `unitIds`, with both beats of each signal that reached one. */
+export function narrow(beats: Beat[], unitIds: ReadonlySet<string | null>): Beat[] {
+  const signals = new Set<string>();
+  return beats.filter((beat) => {
+    if (beat.type === "steering.received" && beat.data.scope.unit_ids.some((id) => unitIds.has(id))) {
+      signals.add(beat.data.signal_id);
+    }
+    return unitIds.has(beat.unit_id) || ("signal_id" in beat.data && signals.has(beat.data.signal_id));
+  });
+}

@@ -1,0 +1,133 @@
+"use client";
+
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { ArrowDown } from "lucide-react";
+import { type ReactNode, useCallback, useMemo, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Checkbox } from "@/components/ui/field";
+import { Query } from "@/components/ui/query";
+import { useUrlState } from "@/components/ui/use-url-state";
+import type { GoalView, UnitView } from "@/lib/goals/schema";
+import { inTreeOrder } from "../graph/family";
+import { isUnderWay } from "../standing";
+import { UnitName, useUnits } from "../units";
+import { describeBeat } from "./describe-beat";
+import { Line } from "./line";
+import { StepLine } from "./step-line";
+import { type Beat, narrow } from "./story";
+import { useFollow } from "./use-follow";
+import { useStory } from "./use-story";
+import { WritingNow } from "./writing-now";
+
+const USUAL_ROW_PX = 32;
+
+/** Where the story turns to another unit. */
+function Turn({ unitId }: { unitId: string | null }): ReactNode {
+  const isTask = useUnits().byId.get(unitId ?? "")?.parent_id;
+  return (
+    <div className="flex items-center gap-2 px-3.5 pt-1 font-medium text-muted text-xs after:h-px after:grow after:bg-line">
+      {isTask ? <UnitName id={unitId} /> : <span className="py-1">The whole goal</span>}
+    </div>
+  );
+}
+
+type BeatsProps = { goal: GoalView; beats: Beat[]; only: UnitView[] | null };
+
+function Beats({ goal, beats, only }: BeatsProps): ReactNode {
+  const { box, content, away, onScroll, letGo, toEnd } = useFollow();
+  const [opened, setOpened] = useState<number[]>([]);
+  const list = useVirtualizer({
+    count: beats.length,
+    getScrollElement: () => box.current,
+    getItemKey: useCallback((index: number) => beats[index]?.seq ?? index, [beats]),
+    estimateSize: () => USUAL_ROW_PX,
+    overscan: 12,
+  });
+  const unitAt = (index: number): string => beats[index]?.unit_id ?? goal.root.id;
+
+  function toggle(seq: number): void {
+    letGo();
+    setOpened(opened.includes(seq) ? opened.filter((other) => other !== seq) : [...opened, seq]);
+  }
+
+  function draw(beat: Beat): ReactNode {
+    if (beat.type === "run.step") {
+      return <StepLine beat={beat} open={opened.includes(beat.seq)} onToggle={() => toggle(beat.seq)} />;
+    }
+    return <Line {...describeBeat(beat)} at={beat.created_at} />;
+  }
+
+  return (
+    <div className="relative">
+      <figure
+        ref={box}
+        aria-label="Events"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: A keyboard can scroll only what takes the focus.
+        tabIndex={0}
+        onScroll={onScroll}
+        className="max-h-[max(22rem,100dvh-20rem)] overflow-y-auto rounded-lg border -outline-offset-1 [overflow-anchor:none]"
+      >
+        <div ref={content} className="py-2">
+          {beats.length === 0 && <p className="p-4 text-center text-muted">Nothing has happened here yet.</p>}
+          <ol style={{ height: list.getTotalSize() }} className="relative">
+            {list.getVirtualItems().map(({ key, index, start }) => (
+              <li
+                key={key}
+                ref={list.measureElement}
+                data-index={index}
+                aria-posinset={index + 1}
+                aria-setsize={beats.length}
+                style={{ top: start }}
+                className="absolute inset-x-0"
+              >
+                {unitAt(index) !== unitAt(index - 1) && <Turn unitId={unitAt(index)} />}
+                {beats[index] && draw(beats[index])}
+              </li>
+            ))}
+          </ol>
+          {isUnderWay(goal) && (
+            <WritingNow goalId={goal.id} runIds={only && new Set(only.flatMap((unit) => unit.run_ids))} />
+          )}
+        </div>
+      </figure>
+      {away && (
+        <Button size="sm" onClick={toEnd} className="absolute inset-x-0 bottom-3 mx-auto w-fit shadow-overlay">
+          <ArrowDown />
+          Latest
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function Timeline({ goal }: { goal: GoalView }): ReactNode {
+  const { byId, selected } = useUnits();
+  const [scope, setScope] = useUrlState("timeline");
+  const reading = useStory(goal.id);
+  const task = selected?.parent_id ? selected : undefined;
+  const focus = scope === "unit" ? task : undefined;
+  const only = useMemo(
+    () => (focus ? [focus, ...inTreeOrder(byId.values(), focus.id).map(({ unit }) => unit)] : null),
+    [byId, focus],
+  );
+  const told = reading.data?.story.beats;
+  const beats = useMemo(() => (told && only ? narrow(told, new Set(only.map(({ id }) => id))) : told), [told, only]);
+  return (
+    <section aria-label="Timeline" className="space-y-3">
+      <div className="flex min-h-8 items-center gap-3">
+        <h2 className="font-semibold text-base">Timeline</h2>
+        <span className="grow text-muted tabular-nums">
+          {reading.data?.behind && `Catching up: ${reading.data.story.seq.toLocaleString("en-US")} events so far`}
+        </span>
+        {task && (
+          <Checkbox
+            label="Selected task only"
+            checked={focus !== undefined}
+            onChange={(event) => setScope(event.target.checked ? "unit" : "")}
+          />
+        )}
+      </div>
+      <Query of={reading}>{() => <Beats key={focus?.id} goal={goal} beats={beats ?? []} only={only} />}</Query>
+    </section>
+  );
+}

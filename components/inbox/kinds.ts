@@ -1,0 +1,58 @@
+import {
+  CirclePause,
+  GitMergeConflict,
+  GitPullRequest,
+  GitPullRequestArrow,
+  ListTree,
+  type LucideIcon,
+  MessageCircleQuestionMark,
+  OctagonAlert,
+  SquareTerminal,
+  Timer,
+  TriangleAlert,
+} from "lucide-react";
+import { client } from "@/components/api/client";
+import type { Permission } from "@/lib/access/roles";
+import type { InboxItem } from "@/lib/inbox/schema";
+
+export type Kind = {
+  icon: LucideIcon;
+  label: string;
+  /** The main action. With no `call`, it leads to the page on which to decide. */
+  action: string;
+  call?: { permission: Permission; run: (item: { id: string }) => Promise<unknown> };
+  blocked?: true;
+};
+
+export const kinds: Record<InboxItem["kind"], Kind> = {
+  countdown: {
+    icon: Timer,
+    label: "Countdown",
+    action: "Hold",
+    call: { permission: "proposals.decide", run: client.proposals.hold },
+  },
+  permission: { icon: SquareTerminal, label: "Permission", action: "Decide" },
+  question: { icon: MessageCircleQuestionMark, label: "Question", action: "Answer" },
+  landing: {
+    icon: GitPullRequestArrow,
+    label: "Landing held up",
+    action: "Retry",
+    call: { permission: "proposals.decide", run: client.proposals.retry },
+  },
+  conflict: { icon: GitMergeConflict, label: "Conflict", action: "Resolve", blocked: true },
+  review: { icon: GitPullRequest, label: "Review", action: "Review" },
+  plan: { icon: ListTree, label: "Plan", action: "Review" },
+  blocked: { icon: OctagonAlert, label: "Blocked", action: "Unblock", blocked: true },
+  paused: {
+    icon: CirclePause,
+    label: "Paused",
+    action: "Resume",
+    call: { permission: "goals.write", run: client.units.resume },
+  },
+  fault: {
+    icon: TriangleAlert,
+    label: "Fault",
+    action: "Retry",
+    call: { permission: "goals.write", run: client.inbox.retryJob },
+  },
+};
