@@ -17,6 +17,14 @@ export type DialogProps = {
   children: ReactNode;
 };
 
+/** Focus on the first field would raise a keyboard over the sheet before it has been read. */
+function spareTouchKeyboard(event: Event): void {
+  if (matchMedia("(pointer: coarse)").matches && event.target instanceof HTMLElement) {
+    event.preventDefault();
+    event.target.focus();
+  }
+}
+
 /** A bottom sheet on a phone. Its children are mounted only while it is open, so each opening starts afresh. */
 export function Dialog({ title, description, trigger, wide, children, ...state }: DialogProps): ReactNode {
   return (
@@ -26,6 +34,7 @@ export function Dialog({ title, description, trigger, wide, children, ...state }
         <Primitive.Overlay className="fixed inset-0 z-50 flex animate-appear items-end justify-center bg-scrim md:items-start md:pt-[10dvh]">
           <Primitive.Content
             {...(description ? {} : { "aria-describedby": undefined })}
+            onOpenAutoFocus={spareTouchKeyboard}
             // A stray click must not throw away a half-filled form.
             onInteractOutside={(event) => event.preventDefault()}
             className={clsx(

@@ -59,7 +59,7 @@ export function DecisionBar({ children }: { children: ReactNode }): ReactNode {
   return (
     <div
       data-decision-bar
-      className="sticky bottom-0 z-20 flex flex-wrap items-center justify-end gap-2 border-t bg-page px-4 pt-3 pb-[max(0.75rem,env(safe-area-inset-bottom))] max-md:*:grow md:px-8"
+      className="sticky bottom-0 z-20 flex *:-scroll-mb-20 flex-wrap items-center justify-end gap-2 border-t bg-page px-4 pt-3 pb-[max(0.75rem,env(safe-area-inset-bottom))] max-md:*:grow md:px-8"
     >
       {children}
     </div>

@@ -62,6 +62,8 @@ const table = {
   proposal: {
     checks_failed: look(CircleX, "danger", "Checks failed", "A required check did not pass on this commit."),
     pending: look(Eye, "attention", "Needs review", "It is waiting for a decision."),
+    agent_review: look(LoaderCircle, "active", "Agent review", "An agent is reviewing it."),
+    held: look(Hand, "attention", "Held up", "It is approved, and something is in the way of its landing."),
     approved: look(CircleArrowRight, "active", "Approved", "It is approved, and has not landed yet."),
     applied: look(GitMerge, "ok", "Merged", "It has landed on the target branch."),
     conflicted: look(OctagonAlert, "attention", "Conflicted", "It no longer merges cleanly."),
