@@ -25,7 +25,8 @@ const STYLES = `
     color-scheme: inherit;
     --diffs-bg: var(--color-page);
     --diffs-font-family: var(--font-geist-mono), ui-monospace, monospace;
-    --diffs-header-font-family: inherit;
+    --diffs-header-font-family: var(--font-geist-sans), system-ui, sans-serif;
+    --diffs-gap-block: 0px;
     --diffs-font-size: 12px;
     --diffs-font-features: "liga" 0, "calt" 0;
     --diffs-tab-size: 4;
@@ -38,7 +39,7 @@ const STYLES = `
     --diffs-bg-separator-override: var(--color-subtle);
     --diffs-bg-context-override: var(--color-subtle);
   }
-  [data-no-newline] span { opacity: 1; color: var(--color-muted); }
+  [data-no-newline] span { opacity: 1; padding-left: 1ch; color: var(--color-muted); }
 `;
 
 export const highlighting = { theme: THEME, preferredHighlighter: "highlights", unsafeCSS: STYLES } as const;

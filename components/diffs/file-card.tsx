@@ -83,7 +83,12 @@ export function FileCard({ range, file, layout, showing, onShow, review }: FileC
       aria-label={visibleName(file.path)}
       className="overflow-clip border-y md:rounded-lg md:border-x"
     >
-      <header className={clsx("sticky top-0 z-10 flex items-center bg-subtle pr-3 md:gap-1", open && "border-b")}>
+      <header
+        className={clsx(
+          "sticky top-0 z-10 **:-scroll-mt-20 flex items-center bg-subtle pr-3 md:gap-1",
+          open && "border-b",
+        )}
+      >
         <button
           type="button"
           data-row

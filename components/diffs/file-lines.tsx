@@ -1,7 +1,7 @@
 "use client";
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import { toast } from "sonner";
 import { api, client } from "@/components/api/client";
 import { describeFailure } from "@/components/api/failure";
@@ -12,7 +12,8 @@ import { whyNoLines } from "./describe-file";
 import type { Reviewing } from "./reviewing";
 import type { Layout } from "./use-layout";
 
-const PatchView = lazy(() => import("./patch-view"));
+const loadPatchView = () => import("./patch-view");
+const PatchView = lazy(loadPatchView);
 
 const LINE_PX = 20;
 const CONTEXT_PX = 180;
@@ -38,6 +39,9 @@ export function FileLines({ range, file, layout, whole, onNeedWhole, review }: F
   const query = useQuery(
     api.projects.diff.queryOptions({ input, placeholderData: keepPreviousData, meta: { immutable: true } }),
   );
+
+  // The renderer loads while the patch does, and not after it.
+  useEffect(() => void loadPatchView(), []);
 
   async function readWholeFile(): Promise<string> {
     try {

@@ -2,7 +2,7 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { Check, Pause, RotateCw } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type MouseEvent, type ReactNode, useEffect, useState } from "react";
 import { api, client } from "@/components/api/client";
 import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { Button } from "@/components/ui/button";
@@ -79,7 +79,10 @@ function StageAction({ proposal }: Props): ReactNode {
 }
 
 export function Decision({ proposal }: Props): ReactNode {
-  const [verdict, setVerdict] = useState<Verdict | null>(null);
+  const [asking, setAsking] = useState<{ verdict: Verdict; opener: HTMLElement } | null>(null);
+  useEffect(() => () => asking?.opener.focus({ preventScroll: true }), [asking]);
+  const ask = (verdict: Verdict) => (event: MouseEvent<HTMLElement>) =>
+    setAsking({ verdict, opener: event.currentTarget });
   const stage = stageOf(proposal);
   const open = openVerdicts[stage];
   return (
@@ -87,13 +90,13 @@ export function Decision({ proposal }: Props): ReactNode {
       {open.length > 0 && (
         <DecisionBar>
           <Subject proposal={proposal} />
-          <Button permission="proposals.decide" onClick={() => setVerdict("reject")}>
+          <Button permission="proposals.decide" onClick={ask("reject")}>
             Reject
           </Button>
           {open.includes("requestChanges") && (
             <Button
               permission="proposals.decide"
-              onClick={() => setVerdict("requestChanges")}
+              onClick={ask("requestChanges")}
               // A phone has room for three buttons. After Hold, this one is back.
               className={stage === "countdown" ? "max-md:hidden" : undefined}
             >
@@ -102,7 +105,7 @@ export function Decision({ proposal }: Props): ReactNode {
           )}
           <StageAction proposal={proposal} />
           {open.includes("approve") && (
-            <Button variant="primary" permission="proposals.decide" onClick={() => setVerdict("approve")}>
+            <Button variant="primary" permission="proposals.decide" onClick={ask("approve")}>
               <Check className="max-md:hidden" />
               {stage === "countdown" ? "Approve now" : "Approve"}
             </Button>
@@ -110,7 +113,7 @@ export function Decision({ proposal }: Props): ReactNode {
         </DecisionBar>
       )}
       {/* Outside the bar, so that it can still say what happened when someone else decides first. */}
-      {verdict && <VerdictDialog proposal={proposal} verdict={verdict} onClose={() => setVerdict(null)} />}
+      {asking && <VerdictDialog proposal={proposal} verdict={asking.verdict} onClose={() => setAsking(null)} />}
     </>
   );
 }

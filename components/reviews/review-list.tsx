@@ -12,12 +12,12 @@ import { List, Row } from "@/components/ui/list";
 import { PagedQuery } from "@/components/ui/query";
 import { Segmented } from "@/components/ui/segmented";
 import { EmptyState } from "@/components/ui/states";
-import { ScriptedBadge, Status } from "@/components/ui/status";
+import { ScriptedBadge } from "@/components/ui/status";
 import { statuses } from "@/components/ui/statuses";
 import { useUrlChoice } from "@/components/ui/use-url-state";
 import { plural } from "@/lib/base/text";
 import type { ProposalView } from "@/lib/proposals/schema";
-import { type Stage, stageOf } from "./stage";
+import { StageBadge } from "./stage-badge";
 
 const FILTERS = [
   "all",
@@ -32,16 +32,14 @@ const FILTERS = [
 
 const options = FILTERS.map((value) => ({ value, label: value === "all" ? "All" : statuses.proposal[value].label }));
 
-const remarks: Partial<Record<Stage, string>> = {
-  agent_review: "An agent is reviewing it",
-  countdown: "Counting down",
-  landing: "Landing",
-  held: "Its landing is held up",
-};
-
 function ProposalRow({ proposal }: { proposal: ProposalView }): ReactNode {
   const { id, title, project_id, file_count, gate, commit } = proposal;
-  const facts = [project_id, plural(file_count, "file"), gate === "task" && "Task gate", remarks[stageOf(proposal)]];
+  const facts = [
+    project_id,
+    plural(file_count, "file"),
+    gate === "task" && "Task gate",
+    proposal.apply_at && "Counting down",
+  ];
   return (
     <Row
       href={`/reviews/${id}`}
@@ -50,7 +48,7 @@ function ProposalRow({ proposal }: { proposal: ProposalView }): ReactNode {
       detail={facts.filter(Boolean).join(" · ")}
       meta={
         <>
-          <Status of="proposal" value={proposal.status} reason={proposal.waiting_on} />
+          <StageBadge proposal={proposal} />
           <code className="text-xs">{commit.slice(0, SHORT_HASH)}</code>
           <span className="md:w-16 md:text-right">
             <RelativeTime at={proposal.created_at} />

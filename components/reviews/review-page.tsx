@@ -10,7 +10,7 @@ import { RelativeTime } from "@/components/ui/figures";
 import { Markdown } from "@/components/ui/markdown";
 import { Page, PageHeader, Section } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
-import { ScriptedBadge, Status } from "@/components/ui/status";
+import { ScriptedBadge } from "@/components/ui/status";
 import type { ProposalDetail } from "@/lib/proposals/schema";
 import { Decision } from "./decision";
 import { Details } from "./details";
@@ -18,6 +18,7 @@ import { EarlierReviews } from "./earlier-reviews";
 import { EvidenceSection } from "./evidence";
 import { ProposalChanges } from "./proposal-changes";
 import { targetOf } from "./stage";
+import { StageBadge } from "./stage-badge";
 import { Standing } from "./standing";
 import { filesQuery } from "./use-changes";
 import { useViewed, type Viewed } from "./use-viewed";
@@ -29,7 +30,7 @@ function Heading({ proposal }: { proposal: ProposalDetail }): ReactNode {
       title={proposal.title}
       badges={
         <div className="flex gap-1.5">
-          <Status of="proposal" value={proposal.status} />
+          <StageBadge proposal={proposal} />
           {proposal.scripted && <ScriptedBadge />}
         </div>
       }

@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useState } from "react";
+import { formatElapsed } from "@/components/ui/format-time";
 
 const TICK_MS = 250;
 
@@ -16,7 +17,7 @@ export function TimeLeft({ until }: { until: string }): ReactNode {
   }, [until]);
   return (
     <span role="timer" aria-live="off" className="tabular-nums">
-      {seconds === 0 ? "a moment" : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`}
+      {seconds === 0 ? "a moment" : formatElapsed(seconds * 1000)}
     </span>
   );
 }

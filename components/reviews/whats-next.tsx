@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useLiveOutput } from "@/components/api/live";
+import { visibleLines } from "@/components/diffs/visible-text";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import type { Tone } from "@/components/ui/tone";
@@ -51,7 +52,9 @@ export function WhatsNext({ proposal, title, tone }: WhatsNextProps): ReactNode 
   }
   return (
     <Callout tone={tone} title={title} action={goal}>
-      {unit && (unit.reason ?? "There is no newer revision yet.")}
+      <p className="line-clamp-3">
+        {unit && visibleLines(unit.reason?.split("\n\n")[0] ?? "There is no newer revision yet.")}
+      </p>
     </Callout>
   );
 }
