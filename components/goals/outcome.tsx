@@ -3,6 +3,7 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
+import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { CopyButton, CopyId } from "@/components/ui/copy";
@@ -17,7 +18,7 @@ function Success({ goal: { root, project_id } }: { goal: GoalView }): ReactNode 
     const change = <ButtonLink href={`/reviews/${proposal.id}`}>View the change</ButtonLink>;
     return (
       <Callout tone="ok" title={`Merged into ${proposal.target_branch}`} action={change}>
-        <CopyId value={proposal.landed_commit} length={7} />{" "}
+        <CopyId value={proposal.landed_commit} length={SHORT_HASH} />{" "}
         <span className="ml-1">
           {plural(proposal.file_count, "file")}, approved by {proposal.approved_by}. {root.reason}
         </span>

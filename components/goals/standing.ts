@@ -1,3 +1,4 @@
+import { SHORT_HASH } from "@/components/diffs/describe-file";
 import type { GoalSummary } from "@/lib/goals/schema";
 
 export function isUnderWay({ status }: GoalSummary): boolean {
@@ -5,5 +6,5 @@ export function isUnderWay({ status }: GoalSummary): boolean {
 }
 
 export function shortCommit(commit: string): string {
-  return commit.slice(0, 7);
+  return commit.slice(0, SHORT_HASH);
 }

@@ -17,10 +17,11 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
+import { ReplyText, ReplyUsage } from "@/components/runs/reply";
+import { CallDetail } from "@/components/runs/tool-call";
 import { LogView } from "@/components/ui/log-view";
 import { Query } from "@/components/ui/query";
 import type { RunView, StepContent } from "@/lib/runs/schema";
-import { Prose } from "../prose";
 import { AgentName, useSpeaker } from "./agent-name";
 import { Line } from "./line";
 import type { BeatOf } from "./story";
@@ -44,31 +45,17 @@ const beginnings: Record<RunView["role"], string> = {
   rubberduck: "started its critique",
 };
 
-/** A tool's input, with each text as it was meant and not as JSON spells it. A model may have sent anything. */
-function spellInput(input: string): string {
-  try {
-    const spell = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
-    return Object.entries(JSON.parse(input))
-      .map(([name, value]) => `${name}:${spell(value).includes("\n") ? "\n" : " "}${spell(value)}`)
-      .join("\n");
-  } catch {
-    return input;
-  }
-}
-
 function Content({ content }: { content: StepContent }): ReactNode {
   switch (content.kind) {
     case "tool":
+      return <CallDetail call={content} />;
+    case "reply":
       return (
-        <>
-          <LogView label="Input" text={spellInput(content.input)} from="start" />
-          <LogView label="Result" text={content.text} from="start" />
-        </>
+        <div className="space-y-2 rounded-lg border p-3">
+          <ReplyText reply={content} />
+          <ReplyUsage reply={content} />
+        </div>
       );
-    case "reply": {
-      const text = content.parts.map((part) => (part.type === "text" ? part.text : "")).join("");
-      return <Prose label="Reply" text={text} className="max-h-80 rounded-lg border p-3" />;
-    }
     case "input":
       return <LogView label="What the agent was told" text={content.text} from="start" />;
     case "compaction":
