@@ -47,7 +47,7 @@ export function Changes({ range, files, jump, review }: ChangesProps): ReactNode
   }
   const tree = { files, review, current: reading };
   const opener = (
-    <Button className="@5xl:hidden">
+    <Button className="@4xl:hidden">
       <ListTree />
       Files
     </Button>
@@ -75,7 +75,7 @@ export function Changes({ range, files, jump, review }: ChangesProps): ReactNode
         <FileTree
           {...tree}
           rowHeight={28}
-          className="sticky top-3 @max-5xl:hidden max-h-[calc(100dvh-6rem)] w-56 shrink-0"
+          className="sticky top-3 @max-4xl:hidden max-h-[calc(100dvh-6rem)] w-56 shrink-0"
           onPick={jump.to}
         />
         <FileList range={range} files={files} layout={layout} jump={jump} onReading={setReading} review={review} />

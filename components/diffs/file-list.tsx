@@ -47,6 +47,8 @@ export function FileList({ range, files, layout, jump, onReading, review }: File
     overscan: FILES_AHEAD,
     scrollMargin: top,
   });
+  // A patch can arrive for a file above the window whichever way it is scrolling, and must not move what is being read.
+  list.shouldAdjustScrollPositionOnItemSizeChange = ({ end }) => end <= (list.scrollOffset ?? 0) + 1;
 
   useLayoutEffect(() => {
     const measure = (): void => setTop(Math.round((box.current?.getBoundingClientRect().top ?? 0) + window.scrollY));

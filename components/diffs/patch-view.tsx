@@ -1,5 +1,6 @@
 import { type DiffLineAnnotation, type FileDiffMetadata, processFile, Virtualizer } from "@pierre/diffs";
 import { FileDiff, type FileDiffOptions, useStableCallback, VirtualizerContext } from "@pierre/diffs/react";
+import { Plus } from "lucide-react";
 import { type ReactNode, use, useEffect, useMemo, useState } from "react";
 import { highlighterReady, highlighting } from "./code-theme";
 import { LARGE_DIFF_LINES } from "./describe-file";
@@ -90,7 +91,7 @@ export default function PatchView(props: PatchViewProps): ReactNode {
       // A finger cannot hit a line number, and a mouse must stay free to select text.
       ...(matchMedia("(pointer: coarse)").matches
         ? { onLineClick: ({ lineNumber, annotationSide }) => pick(lineNumber, annotationSide) }
-        : { enableGutterUtility: true, onGutterUtilityClick: ({ start, side }) => pick(start, side) }),
+        : { enableGutterUtility: true }),
     };
     return {
       ...highlighting,
@@ -113,6 +114,22 @@ export default function PatchView(props: PatchViewProps): ReactNode {
       options={options}
       lineAnnotations={annotations}
       renderAnnotation={({ metadata }) => review?.renderThread(metadata)}
+      renderGutterUtility={(hovered) => (
+        <button
+          type="button"
+          tabIndex={-1}
+          aria-label="Comment on this line"
+          onClick={() => {
+            const line = hovered();
+            if (line) {
+              pick(line.lineNumber, line.side);
+            }
+          }}
+          className="relative z-10 -mr-3.5 grid size-5 place-items-center rounded bg-accent-solid text-on-solid"
+        >
+          <Plus className="size-3.5" />
+        </button>
+      )}
     />
   );
   return diff.unifiedLineCount > LARGE_DIFF_LINES ? <NearWindow>{view}</NearWindow> : view;

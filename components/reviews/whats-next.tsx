@@ -2,6 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { useActor } from "@/components/api/actor";
 import { api } from "@/components/api/client";
 import { useLiveOutput } from "@/components/api/live";
 import { visibleLines } from "@/components/diffs/visible-text";
@@ -25,13 +26,16 @@ type WhatsNextProps = { proposal: ProposalDetail; title: string; tone: Tone };
 
 /** For a proposal that will not land: where its unit's work has gone since. */
 export function WhatsNext({ proposal, title, tone }: WhatsNextProps): ReactNode {
+  const me = useActor();
   const { revisions } = proposal;
   const newer = revisions.at(-1)?.id === proposal.id ? undefined : revisions.at(-1);
   const unit = useQuery(api.units.get.queryOptions({ input: { id: proposal.unit_id }, enabled: !newer })).data;
   if (newer) {
-    const isReviewed = revisions.some((revision) => revision !== newer && revision.reviewed_by_me);
+    const answersMe = proposal.reviews.some(
+      ({ user_id, verdict }) => user_id === me.id && verdict === "request_changes",
+    );
     const open = (
-      <ButtonLink href={`/reviews/${newer.id}${isReviewed ? "?changes=since" : ""}`} variant="primary">
+      <ButtonLink href={`/reviews/${newer.id}${answersMe ? "?changes=since" : ""}`} variant="primary">
         Open revision {revisions.length}
       </ButtonLink>
     );
