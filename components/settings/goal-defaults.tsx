@@ -21,7 +21,10 @@ const policies: Record<ReviewPolicy, string> = {
   hybrid: "The agent decides, after a countdown",
 };
 
-const targets: Record<GoalSettings["target"], string> = { direct: "On the target branch" };
+const targets: Record<GoalSettings["target"], string> = {
+  direct: "On the target branch",
+  candidate: "On the candidate branch",
+};
 
 /** Keyed by the schema's own names, so a setting that the form lacks does not compile. */
 const settings: Record<keyof GoalSettings, Setting> = {

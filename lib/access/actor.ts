@@ -17,3 +17,8 @@ export function requirePermission(actor: Actor, permission: Permission): void {
     throw new ReinsError("forbidden", `${roleNeeded(permission)} Ask an admin, or use a token that has it.`);
   }
 }
+
+/** How a commit's trailer names a person. */
+export function signatureOf({ name, email }: Actor): string {
+  return `${name} <${email}>`;
+}

@@ -14,6 +14,7 @@ const holders = {
   "runs.write": ["member", "release_manager"],
   "questions.answer": ["member", "reviewer"],
   "proposals.decide": ["reviewer"],
+  "branches.promote": ["release_manager"],
   "proofs.attest": ["reviewer"],
   "commands.allow": [],
   "providers.manage": [],

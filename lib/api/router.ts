@@ -1,5 +1,6 @@
 import { me, tokenOperations } from "@/lib/access/operations";
 import { agentOperations } from "@/lib/agents/operations";
+import { branchControls, conflictControls, landedControls } from "@/lib/coordinator/landing-operations";
 import { goalControls, reviewControls, unitControls } from "@/lib/coordinator/operations";
 import { goalOperations, unitOperations } from "@/lib/goals/operations";
 import { inboxOperations, liveOperations } from "@/lib/inbox/operations";
@@ -7,6 +8,8 @@ import { providerOperations } from "@/lib/models/operations";
 import { instanceOperations } from "@/lib/projects/instance-operations";
 import { projectOperations } from "@/lib/projects/operations";
 import { proofOperations } from "@/lib/proofs/operations";
+import { branchOperations } from "@/lib/proposals/branch-operations";
+import { conflictOperations } from "@/lib/proposals/conflicts/operations";
 import { projectDiffOperations, proposalDiffOperations } from "@/lib/proposals/diffs/operations";
 import { proposalOperations } from "@/lib/proposals/operations";
 import { standingOperations } from "@/lib/releases/operations";
@@ -24,7 +27,9 @@ export const router = {
   runs: runOperations,
   questions: questionOperations,
   proofs: proofOperations,
-  proposals: { ...proposalOperations, ...proposalDiffOperations, ...reviewControls },
+  proposals: { ...proposalOperations, ...proposalDiffOperations, ...reviewControls, ...landedControls },
+  branches: { ...branchOperations, ...branchControls },
+  conflicts: { ...conflictOperations, ...conflictControls },
   goals: { ...goalOperations, ...goalControls },
   units: { ...unitOperations, ...unitControls },
   inbox: inboxOperations,

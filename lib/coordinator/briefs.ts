@@ -30,7 +30,7 @@ export function shareOf(text: string, count: number): string {
 
 export function assignmentOf(goal: Goal, unit: Unit): string {
   if (unit.parentId === null) {
-    return `# ${goal.title}\n\n${goal.objective}`;
+    return paragraphs(`# ${goal.title}`, goal.objective, unit.prompt);
   }
   return `# Your task: ${unit.title}\n\n${unit.prompt}\n\nIt is one part of the goal "${goal.title}", and other agents do the rest:\n\n${goal.objective}`;
 }

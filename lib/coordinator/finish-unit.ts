@@ -1,13 +1,16 @@
 import { unfinished } from "@/lib/goals/states";
 import { dependentIds, loadUnit, moveUnit, type UnitChange } from "@/lib/goals/units";
+import type { Tx } from "@/lib/platform/db/transact";
 import { enqueue } from "@/lib/platform/jobs/enqueue";
 import { interrupt } from "@/lib/platform/jobs/interrupt";
 import { forgetHolder } from "@/lib/projects/workspaces/pool";
 import { moveProposal, refuseWhileLanding, undecidedProposal } from "@/lib/proposals/proposal";
+import type { Placement } from "@/lib/proposals/schema";
 import { cancelIfOpen } from "@/lib/runs/finish-run";
 import { withdrawQuestions } from "@/lib/runs/questions";
 import type { Unit } from "@/prisma/generated/client";
 import { paragraphs, shareOf } from "./briefs";
+import { fulfilGoal } from "./fulfil-goal";
 import { proposeJob } from "./jobs";
 import type { Turn } from "./turn";
 
@@ -22,7 +25,7 @@ export async function offerWork(turn: Turn, unit: Unit, changedFiles: boolean, c
   enqueue(turn.tx, proposeJob, { unitId: unit.id, version }, { queue: unit.id });
 }
 
-export async function completeUnit(turn: Turn, unit: Unit, change: UnitChange = {}): Promise<void> {
+export async function completeUnit(turn: Turn, unit: Unit, change: UnitChange = {}, landed?: Placement): Promise<void> {
   const { tx } = turn;
   const done = await moveUnit(tx, unit, "done", change);
   const endsAtMs = done.startsAtMs + done.workedMs;
@@ -31,7 +34,14 @@ export async function completeUnit(turn: Turn, unit: Unit, change: UnitChange = 
     data: { startsAtMs: endsAtMs },
   });
   forgetHolder(unit.id);
-  await gatherChildren(turn, unit.parentId);
+  await endReconciling(tx, unit, "resolved");
+  await (unit.parentId ? gatherChildren(turn, unit.parentId) : fulfilGoal(turn, landed));
+}
+
+async function endReconciling(tx: Tx, unit: Unit, status: "resolved" | "closed"): Promise<void> {
+  if (unit.forkedFrom) {
+    await tx.conflict.updateMany({ where: { unitId: unit.id, status: "reconciling" }, data: { status } });
+  }
 }
 
 /** Once a team's last child has ended, their accepted work becomes the team's own. */
@@ -56,7 +66,7 @@ export async function gatherChildren(turn: Turn, parentId: string | null): Promi
     ...done.map((child) => `**${child.title}**\n\n${shareOf(child.output ?? "", done.length)}`),
   );
   const workedMs = Math.max(...done.map((child) => child.startsAtMs + child.workedMs)) - team.startsAtMs;
-  await offerWork(turn, team, team.stagingCommit !== team.baseCommit, { output, workedMs });
+  await offerWork(turn, team, team.headCommit !== team.baseCommit, { output, workedMs });
 }
 
 export async function blockUnit(turn: Turn, unit: Unit, reason: string): Promise<void> {
@@ -68,6 +78,7 @@ export async function withdrawWork({ tx, by }: Turn, unit: Unit, status: "supers
   const proposal = await undecidedProposal(tx, unit.id);
   if (proposal) {
     refuseWhileLanding(proposal);
+    interrupt(tx, proposal.id);
     await cancelIfOpen(tx, proposal.reviewRunId, by);
     await moveProposal(tx, proposal, status, { change: { applyAt: null, waitingOn: null, reviewRunId: null }, by });
   }
@@ -89,6 +100,7 @@ export async function stopUnit(
     await cancelIfOpen(tx, unit.runId, by);
     forgetHolder(unit.id);
   }
+  await endReconciling(tx, unit, "closed");
   await moveUnit(tx, unit, status, { reason, plan: null }, by);
 }
 

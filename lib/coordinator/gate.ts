@@ -8,6 +8,7 @@ import type { GoalSettings, ReviewPolicy } from "@/lib/projects/settings";
 import type { Draft } from "@/lib/proposals/draft-proposal";
 import { loadProposal, moveProposal } from "@/lib/proposals/proposal";
 import { recordReview } from "@/lib/proposals/reviews";
+import type { Evidence } from "@/lib/proposals/schema";
 import type { Gate, Proposal, Run, Unit } from "@/prisma/generated/client";
 import { DATA_WARNING, paragraphs, untrusted } from "./briefs";
 import { landJob } from "./jobs";
@@ -45,26 +46,26 @@ export async function enterGate(turn: Turn, unit: Unit, proposal: Proposal, { ev
     });
   }
   if (proposal.status === "checks_failed") {
-    const failures = evidence
-      .filter(({ exit_code }) => exit_code !== 0)
-      .map(({ kind, command, exit_code, output }) =>
-        paragraphs(
-          `The ${kind} command failed (exit code ${exit_code ?? "none"}): ${command}`,
-          untrusted(`${kind} output`, clip(output, FAILURE_CHARS)),
-        ),
-      );
-    await steer(turn, {
-      source: "build_test",
-      severity: "request_changes",
-      subjects: [unit],
-      feedback: paragraphs(...failures, DATA_WARNING),
-    });
+    await reportFailedChecks(turn, unit, evidence, "");
   } else if (secrets.length > 0) {
     // Showing the change to another agent would send the secret to its provider.
     await awaitPerson(turn, unit, proposal, proposal.needsPerson);
   } else {
     await nextReview(turn, unit, proposal, null);
   }
+}
+
+export async function reportFailedChecks(turn: Turn, unit: Unit, evidence: Evidence[], preface: string): Promise<void> {
+  const failures = evidence
+    .filter(({ exit_code }) => exit_code !== 0)
+    .map(({ kind, command, exit_code, output }) =>
+      paragraphs(
+        `The ${kind} command failed (exit code ${exit_code ?? "none"}): ${command}`,
+        untrusted(`${kind} output`, clip(output, FAILURE_CHARS)),
+      ),
+    );
+  const feedback = paragraphs(preface, ...failures, DATA_WARNING);
+  await steer(turn, { source: "build_test", severity: "request_changes", subjects: [unit], feedback });
 }
 
 async function nextReview(turn: Turn, unit: Unit, proposal: Proposal, after: ReviewRole | null): Promise<void> {
@@ -155,7 +156,7 @@ export async function approve(
 
 /** Landings on one branch take their turns in one queue. */
 export async function queueLanding({ tx }: Turn, unit: Unit, proposal: Proposal): Promise<Proposal> {
-  const queue = `land:${unit.parentId ?? proposal.projectId}`;
+  const queue = `land:${unit.parentId ?? proposal.projectId}:${proposal.branch}`;
   enqueue(
     tx,
     landJob,
@@ -166,4 +167,9 @@ export async function queueLanding({ tx }: Turn, unit: Unit, proposal: Proposal)
     reason: proposal.applyAt ? "Approved, and counting down." : "Approved, and landing.",
   });
   return proposal;
+}
+
+export async function resumeLanding(turn: Turn, unit: Unit, proposal: Proposal): Promise<void> {
+  const move = { change: { waitingOn: null }, reason: "Trying to land it again.", by: turn.by };
+  await queueLanding(turn, unit, await moveProposal(turn.tx, proposal, "approved", move));
 }

@@ -1,71 +1,96 @@
-import { loadUnit, moveUnit } from "@/lib/goals/units";
-import { db } from "@/lib/platform/db/connection";
+import { isReinsError } from "@/lib/base/errors";
+import { loadGoal, settingsOf } from "@/lib/goals/goal";
+import { loadUnit } from "@/lib/goals/units";
+import { db, type Reader } from "@/lib/platform/db/connection";
+import { interruptible } from "@/lib/platform/jobs/interrupt";
 import { loadProject } from "@/lib/projects/project";
-import { storeOf } from "@/lib/projects/store";
-import { ALREADY_THERE, type Landing, landOnTarget } from "@/lib/proposals/landing/land-on-target";
-import { landingCommit } from "@/lib/proposals/landing/landing-commit";
-import { mergeOnto } from "@/lib/proposals/landing/merge";
-import { loadProposal, moveProposal } from "@/lib/proposals/proposal";
+import { fetchTarget } from "@/lib/projects/store";
+import { warmPool } from "@/lib/projects/workspaces/pool";
+import { candidateHead, candidateProposals } from "@/lib/proposals/candidate";
+import { type Landing, landOnTarget } from "@/lib/proposals/landing/land-on-target";
+import { type Order, prepareLanding } from "@/lib/proposals/landing/prepare-landing";
+import { loadProposal } from "@/lib/proposals/proposal";
+import { storeQuestion, Unanswered } from "@/lib/runs/questions";
 import type { Proposal } from "@/prisma/generated/client";
-import { blockUnit, completeUnit } from "./finish-unit";
-import { type Turn, takeTurn } from "./turn";
+import { queueLanding } from "./gate";
+import { recordLanding } from "./record-landing";
+import { takeTurn } from "./turn";
 
-const NAMED_PATHS = 10;
-
-export async function land({ proposalId, version }: { proposalId: string; version: number }): Promise<void> {
+/** Takes an approved proposal's turn in its branch's queue: merge, check the merge, move the branch. */
+export async function land(
+  { proposalId, version }: { proposalId: string; version: number },
+  stop: AbortSignal,
+): Promise<void> {
   const proposal = await db().proposal.findUnique({ where: { id: proposalId } });
   if (proposal?.version !== version) {
     return;
   }
-  const landing =
-    proposal.gate === "task"
-      ? await mergeIntoStaging(proposal)
-      : await landOnTarget(await loadProject(db(), proposal.projectId), proposal);
-  await takeTurn(proposal.goalId, undefined, async (turn) => {
-    const current = await loadProposal(turn.tx, proposalId);
-    if (current.version === version) {
-      await recordLanding(turn, current, landing);
+  await interruptible(proposalId, stop, async (signal) => {
+    const order = await orderFor(proposal, signal);
+    const head = await storedHead(db(), proposal);
+    const landing = await attempt(order, head).catch(expected);
+    await takeTurn(proposal.goalId, undefined, async (turn) => {
+      const { tx, goal } = turn;
+      const current = await loadProposal(tx, proposalId);
+      const unit = await loadUnit(tx, current.unitId);
+      if (current.version !== version) {
+        return;
+      }
+      if ((await storedHead(tx, current)) !== head) {
+        await queueLanding(turn, unit, current);
+      } else if (landing instanceof Unanswered) {
+        await storeQuestion(tx, landing.asking, { runId: null, goalId: goal.id, unitId: unit.id });
+        await recordLanding(turn, unit, current, { kind: "held", cause: landing.message });
+      } else {
+        await recordLanding(turn, unit, current, landing);
+      }
+    });
+    if (
+      proposal.branch === "target" &&
+      (await db().proposal.count({ where: { status: "approved", projectId: proposal.projectId } })) === 0
+    ) {
+      warmPool(order.commander.project);
     }
   });
 }
 
-/** A team's staging is a column, so it moves in the same transaction as the proposal and needs no intent. */
-async function mergeIntoStaging(proposal: Proposal): Promise<Landing> {
-  const { parentId } = await loadUnit(db(), proposal.unitId);
-  const tip = (await loadUnit(db(), parentId ?? "")).stagingCommit ?? proposal.baseCommit;
-  const merge = await mergeOnto(storeOf(proposal.projectId), tip, proposal);
-  if (merge.kind !== "merged") {
-    return merge.kind === "empty" ? { kind: "landed", commit: tip, note: ALREADY_THERE } : merge;
-  }
-  return { kind: "landed", commit: await landingCommit(proposal, tip, merge.tree), note: null };
+async function orderFor(proposal: Proposal, signal: AbortSignal): Promise<Order> {
+  const goal = await loadGoal(db(), proposal.goalId);
+  const unit = await loadUnit(db(), proposal.unitId);
+  const project = await loadProject(db(), proposal.projectId);
+  // Once a person or an agent has had a hand in a promotion, it is no longer just the candidate's commits.
+  const isPlainPromotion =
+    goal.promotesSeq !== null && (await db().proposal.count({ where: { goalId: goal.id } })) === 1;
+  return {
+    proposal,
+    series: isPlainPromotion ? await candidateProposals(db(), project.id, goal.promotesSeq ?? 0) : [],
+    commander: { project, askerId: unit.id, simulation: false, signal },
+    settings: settingsOf(goal, unit),
+  };
 }
 
-async function recordLanding(turn: Turn, proposal: Proposal, landing: Landing): Promise<void> {
-  const { tx } = turn;
-  const unit = await loadUnit(tx, proposal.unitId);
-  switch (landing.kind) {
-    case "landed":
-      await moveProposal(tx, proposal, "applied", {
-        change: { landedCommit: landing.commit, applyAt: null },
-        reason: landing.note,
-      });
-      if (unit.parentId) {
-        await tx.unit.update({ where: { id: unit.parentId }, data: { stagingCommit: landing.commit } });
-      }
-      return completeUnit(turn, unit, { reason: landing.note });
-    case "held":
-      await moveProposal(tx, proposal, "approved", {
-        change: { waitingOn: landing.cause, applyAt: null },
-        reason: landing.cause,
-      });
-      await moveUnit(tx, unit, "in_review", { waitsFor: "person", reason: landing.cause });
-      return;
-    case "conflict": {
-      const reason = `It conflicts with newer work in ${landing.paths.slice(0, NAMED_PATHS).join(", ")}.`;
-      await moveProposal(tx, proposal, "conflicted", { change: { applyAt: null, landedCommit: null }, reason });
-      return blockUnit(turn, unit, reason);
-    }
-    case "overtaken":
-      return;
+/** Staging and candidate are rows, so they move in the proposal's own transaction and need no intent. */
+async function storedHead(reader: Reader, { branch, unitId, projectId }: Proposal): Promise<string | null> {
+  if (branch === "staging") {
+    return (await loadUnit(reader, (await loadUnit(reader, unitId)).parentId ?? "")).headCommit;
   }
+  return branch === "candidate" ? ((await candidateHead(reader, projectId))?.commit ?? null) : null;
+}
+
+async function attempt(order: Order, head: string | null): Promise<Landing> {
+  const { proposal, commander } = order;
+  if (proposal.branch === "target") {
+    return landOnTarget(order);
+  }
+  return prepareLanding(order, head ?? (await fetchTarget(commander.project, commander.signal)));
+}
+
+function expected(error: unknown): Landing | Unanswered {
+  if (error instanceof Unanswered) {
+    return error;
+  }
+  if (isReinsError(error)) {
+    return { kind: "held", cause: error.message };
+  }
+  throw error;
 }

@@ -30,7 +30,7 @@ import {
   resumeUnit,
   retryUnit,
   reviewAsIs,
-  startPlan,
+  startUnit,
 } from "./controls/unit-controls";
 
 async function goalAfter(id: string, act: Promise<void>): Promise<GoalView> {
@@ -117,11 +117,11 @@ export const unitControls = {
   start: operation("goals.write", {
     method: "POST",
     path: "/units/{id}/start",
-    summary: "Run a plan that waits for a person",
+    summary: "Start a plan or a reconciliation that waits for a person",
   })
-    .input(closedObject({ ...byId.shape, tasks: tasks.optional() }))
+    .input(closedObject({ ...byId.shape, tasks: tasks.optional(), agent_id: z.string().trim().optional() }))
     .output(unitDetail)
-    .handler(({ input, context }) => unitAfter(input.id, startPlan(context.actor, input.id, input.tasks))),
+    .handler(({ input, context }) => unitAfter(input.id, startUnit(context.actor, input))),
 
   retry: operation("goals.write", { method: "POST", path: "/units/{id}/retry", summary: "Try a blocked unit again" })
     .input(retry.extend({ fresh: z.boolean().optional().describe("Start over from the current branch") }))

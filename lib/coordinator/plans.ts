@@ -65,6 +65,6 @@ export async function receivePlan(turn: Turn, unit: Unit, run: Run): Promise<voi
 export async function acceptPlan({ tx, goal, by }: Turn, unit: Unit, tasks: Task[]): Promise<void> {
   append(tx, { stream: goal.id, unitId: unit.id, by }, { type: "plan.accepted", data: { tasks: tasks.length } });
   await addChildren(tx, unit, tasks, settingsOf(goal, unit));
-  const stagingCommit = unit.stagingCommit ?? unit.baseCommit;
-  await moveUnit(tx, unit, "running", { kind: "team", waitsFor: "children", stagingCommit, plan: null, steers: 0 });
+  const headCommit = unit.headCommit ?? unit.baseCommit;
+  await moveUnit(tx, unit, "running", { kind: "team", waitsFor: "children", headCommit, plan: null, steers: 0 });
 }

@@ -2,14 +2,19 @@ import { isReinsError } from "@/lib/base/errors";
 import { loadGoal, settingsOf } from "@/lib/goals/goal";
 import { loadUnit, moveUnit } from "@/lib/goals/units";
 import { db, type Reader } from "@/lib/platform/db/connection";
+import { treeOf } from "@/lib/platform/git/objects";
 import { interruptible } from "@/lib/platform/jobs/interrupt";
 import { loadProject } from "@/lib/projects/project";
+import { storeOf } from "@/lib/projects/store";
 import { type Draft, draftProposal, storeProposal, type Work } from "@/lib/proposals/draft-proposal";
-import { runIdsOf } from "@/lib/proposals/proposal";
-import { hasOpenQuestion, storeQuestion, Unanswered } from "@/lib/runs/questions";
-import type { Goal, Unit } from "@/prisma/generated/client";
+import { gatherEvidence } from "@/lib/proposals/gather-evidence";
+import { runIdsOf, undecidedProposal } from "@/lib/proposals/proposal";
+import type { Commander } from "@/lib/runs/commands";
+import { storeQuestion, Unanswered } from "@/lib/runs/questions";
+import { loadRun } from "@/lib/runs/single-runs";
+import type { Branch, Goal, Proposal, Unit } from "@/prisma/generated/client";
 import { blockUnit, completeUnit, NO_CHANGES, offerWork } from "./finish-unit";
-import { enterGate } from "./gate";
+import { enterGate, resumeLanding } from "./gate";
 import { type Turn, takeTurn } from "./turn";
 
 type Proposing = { unitId: string; version: number };
@@ -24,7 +29,7 @@ export function propose({ unitId, version }: Proposing, stop: AbortSignal): Prom
     const goal = await loadGoal(db(), unit.goalId);
     const project = await loadProject(db(), goal.projectId ?? "");
     const commander = { project, askerId: unitId, simulation: false, signal };
-    const result = await draftProposal(commander, settingsOf(goal, unit), await workOf(goal, unit)).catch(expected);
+    const result = await draftAndCheck(commander, goal, unit).catch(expected);
     await takeTurn(goal.id, undefined, async (turn) => {
       const current = await loadUnit(turn.tx, unitId);
       if (current.version === version) {
@@ -34,15 +39,37 @@ export function propose({ unitId, version }: Proposing, stop: AbortSignal): Prom
   });
 }
 
-/** A person has said whether a check may run with no sandbox. */
+/** A person has said whether a check may run with no sandbox, before review or in the merge queue. */
 export async function onUnitAnswered({ unitId }: { unitId: string }): Promise<void> {
   await takeTurn((await loadUnit(db(), unitId)).goalId, undefined, async (turn) => {
-    const unit = await loadUnit(turn.tx, unitId);
-    const isWaiting = unit.status === "running" && unit.waitsFor === "person";
-    if (isWaiting && !(await hasOpenQuestion(turn.tx, unitId)) && !(await hasOpenQuestion(turn.tx, unit.runId ?? ""))) {
+    const { tx } = turn;
+    const unit = await loadUnit(tx, unitId);
+    if (unit.waitsFor !== "person" || (await tx.question.count({ where: { unitId, status: "open" } })) > 0) {
+      return;
+    }
+    const proposal = await undecidedProposal(tx, unitId);
+    if (proposal?.waitingOn) {
+      await resumeLanding(turn, unit, proposal);
+    } else if (unit.status === "running") {
       await offerWork(turn, unit, true);
     }
   });
+}
+
+async function draftAndCheck(commander: Commander, goal: Goal, unit: Unit): Promise<Draft | null> {
+  const draft = await draftProposal(commander.project, await workOf(goal, unit));
+  if (!draft) {
+    return null;
+  }
+  const markers = draft.flags.filter(({ kind }) => kind === "conflict_markers");
+  // Other work may hold markers on purpose, as a test of a merge tool does, so there a person decides.
+  if (markers.length > 0 && unit.forkedFrom) {
+    const output = markers.map(({ message }) => message).join("\n");
+    const tree = await treeOf(storeOf(commander.project.id), draft.commit);
+    const check = { kind: "markers", command: "Look for conflict markers", exit_code: 1, duration_ms: 0 } as const;
+    return { ...draft, evidence: [{ ...check, commit: draft.commit, tree, output }] };
+  }
+  return { ...draft, evidence: await gatherEvidence(commander, settingsOf(goal, unit), draft.commit) };
 }
 
 function expected(error: unknown): Error {
@@ -53,36 +80,42 @@ function expected(error: unknown): Error {
 }
 
 async function workOf(goal: Goal, unit: Unit): Promise<Work> {
-  const isTeam = unit.kind === "team";
-  const run = await db().run.findFirstOrThrow({
-    where: isTeam ? { goalId: goal.id } : { id: unit.runId ?? "" },
-    orderBy: { id: "asc" },
-  });
+  const run = unit.headCommit === null && unit.runId ? await loadRun(db(), unit.runId) : null;
   return {
     title: unit.parentId === null ? goal.title : unit.title,
     summary: unit.output ?? "",
     baseCommit: unit.baseCommit ?? "",
-    headCommit: (isTeam ? unit.stagingCommit : run.headCommit) ?? "",
-    finishedAt: run.createdAt,
+    headCommit: unit.headCommit ?? run?.headCommit ?? "",
+    date: goal.createdAt,
   };
 }
 
-/** The runs whose files a unit's work holds. */
+/** The runs whose files a unit's work holds: its own or its accepted children's, and those of the work that it reconciles. */
 async function runsBehind(reader: Reader, unit: Unit): Promise<string[]> {
-  if (unit.kind !== "team") {
-    return unit.runId ? [unit.runId] : [];
-  }
-  const children = await reader.unit.findMany({ where: { parentId: unit.id }, select: { id: true } });
+  const children =
+    unit.kind === "team" ? await reader.unit.findMany({ where: { parentId: unit.id }, select: { id: true } }) : [];
   const accepted = await reader.proposal.findMany({
     where: { unitId: { in: children.map(({ id }) => id) }, status: "applied" },
     select: { runIds: true },
   });
-  return [...new Set(accepted.flatMap(runIdsOf))];
+  const reconciled = await reader.conflict.findMany({
+    where: { unitId: unit.id },
+    select: { proposal: { select: { runIds: true } } },
+  });
+  const own = unit.kind === "task" && unit.runId ? [unit.runId] : [];
+  return [...new Set([...[...reconciled.map(({ proposal }) => proposal), ...accepted].flatMap(runIdsOf), ...own])];
+}
+
+function branchOf(goal: Goal, unit: Unit): Branch {
+  if (unit.parentId !== null) {
+    return "staging";
+  }
+  return settingsOf(goal).target === "candidate" ? "candidate" : "target";
 }
 
 /** Why no agent may approve this work, whatever the policy. */
 async function whyPerson({ tx, goal }: Turn, unit: Unit, { flags }: Draft): Promise<string | null> {
-  const flag = flags.find(({ kind }) => kind === "secret" || kind === "protected_path");
+  const flag = flags.find(({ kind }) => kind === "secret" || kind === "protected_path" || kind === "conflict_markers");
   if (flag || unit.asIs) {
     return flag?.message ?? "A person asked to review the work as it is.";
   }
@@ -102,15 +135,19 @@ async function receiveDraft(turn: Turn, unit: Unit, result: Draft | Error | null
   } else if (result === null) {
     await completeUnit(turn, unit, { reason: NO_CHANGES });
   } else {
-    const proposal = await storeProposal(tx, result, {
-      gate: unit.parentId === null ? "workspace" : "task",
-      projectId: goal.projectId ?? "",
-      goalId: goal.id,
-      unitId: unit.id,
-      scripted: goal.scripted,
-      runIds: await runsBehind(tx, unit),
-      needsPerson: await whyPerson(turn, unit, result),
-    });
-    await enterGate(turn, unit, proposal, result);
+    await enterGate(turn, unit, await submitDraft(turn, unit, result), result);
   }
+}
+
+export async function submitDraft(turn: Turn, unit: Unit, draft: Draft, runIds?: string[]): Promise<Proposal> {
+  const { tx, goal } = turn;
+  return storeProposal(tx, draft, {
+    branch: branchOf(goal, unit),
+    projectId: goal.projectId ?? "",
+    goalId: goal.id,
+    unitId: unit.id,
+    scripted: goal.scripted,
+    runIds: runIds ?? (await runsBehind(tx, unit)),
+    needsPerson: await whyPerson(turn, unit, draft),
+  });
 }

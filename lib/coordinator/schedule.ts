@@ -44,7 +44,7 @@ export function allowanceOf(goal: Goal, unit: Unit): Allowance {
 export async function startRun(
   turn: Turn,
   unit: Unit,
-  request: Pick<RunRequest, "role" | "revision" | "input" | "baseCommit" | "continues">,
+  request: Pick<RunRequest, "role" | "revision" | "input" | "baseCommit" | "continues" | "files">,
 ): Promise<Run> {
   const { tx, goal } = turn;
   const place = { projectId: goal.projectId, goalId: goal.id, unitId: unit.id, startedById: goal.ownerId };
@@ -79,12 +79,13 @@ async function dispatch(turn: Turn, unit: Unit): Promise<boolean> {
   if (unit.fresh) {
     await resendNotes(tx, unit.id);
   }
+  const isPlanner = unit.kind === "plan";
   const baseCommit = await baseFor(turn, unit);
   const run = await startRun(turn, unit, {
-    role: unit.kind === "plan" ? "planner" : "worker",
+    role: isPlanner ? "planner" : "worker",
     revision,
     input: continues?.input ?? (await briefFor(turn, unit)),
-    baseCommit: unit.stagingCommit ?? baseCommit,
+    ...(isPlanner ? { baseCommit: unit.headCommit ?? baseCommit } : { baseCommit, files: unit.headCommit }),
     continues,
   });
   const attempts = Math.max(1, unit.attempts);
@@ -92,6 +93,7 @@ async function dispatch(turn: Turn, unit: Unit): Promise<boolean> {
     runId: run.id,
     revision: revision.hash,
     baseCommit,
+    headCommit: isPlanner ? unit.headCommit : null,
     attempts,
     fresh: false,
     asIs: false,
@@ -104,5 +106,5 @@ async function baseFor({ tx, goal }: Turn, unit: Unit): Promise<string | null> {
   if (unit.baseCommit !== null || unit.parentId === null || goal.projectId === null) {
     return unit.baseCommit;
   }
-  return (await loadUnit(tx, unit.parentId)).stagingCommit;
+  return (await loadUnit(tx, unit.parentId)).headCommit;
 }

@@ -16,17 +16,19 @@ export function takeTurn<Result>(
   by: Origin | undefined,
   act: (turn: Turn) => Promise<Result>,
 ): Promise<Result> {
-  return transact(async (tx) => {
-    const turn = { tx, by, goal: await loadGoal(tx, goalId) };
-    const result = await act(turn);
-    if (isUnderWay(turn.goal)) {
-      const status = (await startReadyUnits(turn)) > 0 ? "running" : await restingStatus(turn);
-      if (status !== turn.goal.status) {
-        await moveGoal(tx, turn.goal, status, status === "cancelled" ? by : undefined);
-      }
+  return transact(async (tx) => playTurn({ tx, by, goal: await loadGoal(tx, goalId) }, act));
+}
+
+/** For a turn that shares its transaction with other changes. */
+export async function playTurn<Result>(turn: Turn, act: (turn: Turn) => Promise<Result>): Promise<Result> {
+  const result = await act(turn);
+  if (isUnderWay(turn.goal)) {
+    const status = (await startReadyUnits(turn)) > 0 ? "running" : await restingStatus(turn);
+    if (status !== turn.goal.status) {
+      await moveGoal(turn.tx, turn.goal, status, status === "cancelled" ? turn.by : undefined);
     }
-    return result;
-  });
+  }
+  return result;
 }
 
 export function isUnderWay(goal: Goal): boolean {

@@ -107,7 +107,7 @@ export async function showGoal(goal: Goal): Promise<GoalView> {
       "unit",
       goal.rootId,
     ),
-    units: units.filter((unit) => unit.agent_id !== null),
+    units: units.filter((unit) => unit.kind !== "team" || unit.agent_id !== null),
   };
 }
 

@@ -1,7 +1,7 @@
 import { clip, plural } from "@/lib/base/text";
 import { db } from "@/lib/platform/db/connection";
 import { undecided } from "@/lib/proposals/states";
-import type { Proposal } from "@/prisma/generated/client";
+import type { Proposal, UnitStatus } from "@/prisma/generated/client";
 import { type InboxItem, inboxKind } from "./schema";
 
 const REASON_CHARS = 500;
@@ -33,6 +33,7 @@ async function proposalEntries(): Promise<(Entry & { unitId: string })[]> {
   const proposals = await db().proposal.findMany({
     where: { status: { in: undecided } },
     omit: { files: true, evidence: true, flags: true, excerpt: true, summary: true, runIds: true },
+    include: { conflict: { select: { id: true } } },
   });
   return proposals.flatMap((proposal) => {
     const { id, title, scripted, applyAt, unitId } = proposal;
@@ -45,7 +46,7 @@ async function proposalEntries(): Promise<(Entry & { unitId: string })[]> {
           scripted,
           applyAt,
           unitId,
-          url: `/reviews/${id}`,
+          url: proposal.conflict ? `/conflicts/${proposal.conflict.id}` : `/reviews/${id}`,
           goal_id: proposal.goalId,
           since: proposal.createdAt,
         }
@@ -83,9 +84,21 @@ async function questionEntries(): Promise<Entry[]> {
   });
 }
 
+const unitKinds: Partial<Record<UnitStatus, Entry["kind"]>> = {
+  paused: "paused",
+  in_review: "plan",
+  pending: "conflict",
+};
+
 async function unitEntries(): Promise<Entry[]> {
   const units = await db().unit.findMany({
-    where: { OR: [{ status: { in: ["blocked", "paused"] } }, { status: "in_review", kind: "plan" }] },
+    where: {
+      OR: [
+        { status: { in: ["blocked", "paused"] } },
+        { status: "in_review", kind: "plan" },
+        { status: "pending", waitsFor: "person" },
+      ],
+    },
     select: {
       id: true,
       status: true,
@@ -98,7 +111,7 @@ async function unitEntries(): Promise<Entry[]> {
   });
   return units.map(({ id, status, title, reason, goalId, updatedAt, goal }) => ({
     id,
-    kind: status === "blocked" || status === "paused" ? status : "plan",
+    kind: unitKinds[status] ?? "blocked",
     title,
     reason: reason ?? "",
     url: `/goals/${goalId}?unit=${id}`,

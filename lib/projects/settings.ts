@@ -22,7 +22,7 @@ export const goalSettings = closedObject({
   require_tests: z.boolean(),
   /** A planner's plan waits for a person, who can edit it before it runs. */
   review_plan: z.boolean(),
-  target: z.enum(["direct"], "This version offers direct only"),
+  target: z.enum(["direct", "candidate"]),
   max_auto_retries: z.int().min(1).max(10),
   max_plan_depth: z.int().min(1).max(5),
   max_concurrency: z.int().min(1).max(limits.concurrentRuns),

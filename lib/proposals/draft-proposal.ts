@@ -6,14 +6,14 @@ import { append } from "@/lib/platform/events/log";
 import { commitTree, pin } from "@/lib/platform/git/objects";
 import { git } from "@/lib/platform/git/run-git";
 import { maskSecrets } from "@/lib/platform/masking";
-import type { GoalSettings } from "@/lib/projects/settings";
+import type { Project } from "@/lib/projects/project";
 import { storeOf } from "@/lib/projects/store";
-import type { Commander } from "@/lib/runs/commands";
 import type { Proposal } from "@/prisma/generated/client";
+import { addedText, flagMarkers } from "./added-text";
 import { changedFiles, DIFF_TREE } from "./changed-files";
 import { commitMessage } from "./commit-message";
 import { flagFiles } from "./flags";
-import { gatherEvidence, passed } from "./gather-evidence";
+import { passed } from "./gather-evidence";
 import { placeOf } from "./proposal";
 import { scanSecrets } from "./scan-secrets";
 import type { ChangedFile, Evidence, Flag } from "./schema";
@@ -25,7 +25,7 @@ export type Work = {
   /** A commit that holds the finished files. Its history stays behind. */
   headCommit: string;
   /** Fixes the commit, so that drafting the same work again after a wait names the same one. */
-  finishedAt: Date;
+  date: Date;
 };
 
 export type Draft = Pick<Proposal, "id" | "title" | "summary" | "baseCommit" | "commit" | "excerpt"> & {
@@ -34,33 +34,32 @@ export type Draft = Pick<Proposal, "id" | "title" | "summary" | "baseCommit" | "
   evidence: Evidence[];
 };
 
-/** Makes the work one commit on its base, and finds out all that a gate needs to know. Null if the work changes nothing. */
-export async function draftProposal(commander: Commander, settings: GoalSettings, work: Work): Promise<Draft | null> {
-  const { title, summary, baseCommit, headCommit, finishedAt } = work;
-  const store = storeOf(commander.project.id);
-  const files = await changedFiles(store, baseCommit, headCommit);
+/** Makes the work one commit on its base, and looks it over. It has no evidence yet. Null if the work changes nothing. */
+export async function draftProposal(project: Project, work: Work): Promise<Draft | null> {
+  const { title, summary, baseCommit, headCommit, date } = work;
+  const store = storeOf(project.id);
+  const message = commitMessage(title, summary, []);
+  const [files, patch, commit] = await Promise.all([
+    changedFiles(store, baseCommit, headCommit),
+    git([...DIFF_TREE, "--patch", "--full-index", baseCommit, headCommit], { gitDir: store }),
+    commitTree(store, { tree: `${headCommit}^{tree}`, parents: [baseCommit], message, date }),
+  ]);
   if (files.length === 0) {
     return null;
   }
   const id = newId("proposal");
-  const message = commitMessage(title, summary, [["Reins-Unit", commander.askerId]]);
-  const commit = await commitTree(store, {
-    tree: `${headCommit}^{tree}`,
-    parents: [baseCommit],
-    message,
-    date: finishedAt,
-  });
-  const evidence = await gatherEvidence(commander, settings, commit);
-  const [patch] = await Promise.all([
-    git([...DIFF_TREE, "--patch", "--full-index", baseCommit, commit], { gitDir: store }),
-    pin(store, `proposals/${id}`, commit),
-  ]);
-  const flags = [...(await scanSecrets(patch, files)), ...flagFiles(files, commander.project.settings)];
+  await pin(store, `proposals/${id}`, commit);
+  const added = addedText(patch);
+  const flags = [
+    ...(await scanSecrets(added, files)),
+    ...flagMarkers(added, files),
+    ...flagFiles(files, project.settings),
+  ];
   const excerpt = clip(maskSecrets(patch), limits.reviewDiffChars);
-  return { id, title, summary, baseCommit, commit, excerpt, files, flags, evidence };
+  return { id, title, summary, baseCommit, commit, excerpt, files, flags, evidence: [] };
 }
 
-export type Standing = Pick<Proposal, "gate" | "projectId" | "goalId" | "unitId" | "scripted" | "needsPerson"> & {
+export type Standing = Pick<Proposal, "branch" | "projectId" | "goalId" | "unitId" | "scripted" | "needsPerson"> & {
   runIds: string[];
 };
 
@@ -73,6 +72,7 @@ export async function storeProposal(
     data: {
       ...draft,
       ...standing,
+      gate: standing.branch === "staging" ? "task" : "workspace",
       status: passed(evidence) ? "pending" : "checks_failed",
       runIds: JSON.stringify(standing.runIds),
       fileCount: files.length,

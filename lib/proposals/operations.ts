@@ -74,18 +74,19 @@ export const proposalOperations = {
     .output(provenance)
     .handler(async ({ input: { commit } }) => {
       // A range uses the index, where a prefix match would not.
-      const [proposal, another] = await db().proposal.findMany({
+      const landed = await db().proposal.findMany({
         where: {
           landedCommit: { gte: commit, lt: `${commit}g` },
-          gate: "workspace",
+          branch: { not: "staging" },
           status: { in: ["applied", "reverted"] },
         },
-        take: 2,
+        orderBy: [{ landedCommit: "asc" }, { id: "asc" }],
       });
+      const [proposal] = landed;
       if (!proposal?.landedCommit) {
         throw new ReinsError("not_found", `Reins landed no commit that starts with ${commit}.`);
       }
-      if (another && another.landedCommit !== proposal.landedCommit) {
+      if (landed.some((other) => other.landedCommit !== proposal.landedCommit)) {
         throw new ReinsError("conflict", `Several landed commits start with ${commit}. Give more of the hash.`);
       }
       const proofs = await db().proof.findMany({

@@ -5,10 +5,11 @@ import { fromJson } from "@/lib/platform/db/stored";
 import type { Tx } from "@/lib/platform/db/transact";
 import { append, type Origin, type Place } from "@/lib/platform/events/log";
 import type { Prisma, Proposal, ProposalStatus } from "@/prisma/generated/client";
-import { type ChangedFile, changedFile } from "./schema";
+import { type ChangedFile, changedFile, type Evidence, evidence, type Placement, placement } from "./schema";
 import { proposalStates, undecided } from "./states";
 
 const changedFiles = z.array(changedFile);
+const evidenceList = z.array(evidence);
 const ids = z.array(z.string());
 
 export async function loadProposal(reader: Reader, id: string): Promise<Proposal> {
@@ -22,6 +23,19 @@ export function undecidedProposal(reader: Reader, unitId: string): Promise<Propo
 
 export function filesOf(proposal: Pick<Proposal, "files">): ChangedFile[] {
   return fromJson(changedFiles, proposal.files);
+}
+
+export function evidenceOf(proposal: Pick<Proposal, "evidence">): Evidence[] {
+  return fromJson(evidenceList, proposal.evidence);
+}
+
+/** Only for a proposal that has landed, or is about to. */
+export function placementOf(proposal: Pick<Proposal, "placement">): Placement {
+  return fromJson(placement, proposal.placement ?? "null");
+}
+
+export function placementColumns(placed: Placement): Pick<Proposal, "placement" | "landedCommit"> {
+  return { placement: JSON.stringify(placed), landedCommit: placed.commit === placed.on ? null : placed.commit };
 }
 
 export function runIdsOf(proposal: Pick<Proposal, "runIds">): string[] {
@@ -57,6 +71,9 @@ export async function moveProposal(
   proposalStates.check(proposal.status, status);
   const { id, version, commit } = proposal;
   const moved = await tx.proposal.update({ where: { id, version }, data: { ...change, status, version: version + 1 } });
+  if (proposal.status === "conflicted") {
+    await tx.conflict.updateMany({ where: { proposalId: id, status: "open" }, data: { status: "closed" } });
+  }
   if (status !== proposal.status || reason !== null) {
     append(tx, placeOf(proposal, by), { type: "proposal.status", data: { proposal_id: id, commit, status, reason } });
   }

@@ -3,7 +3,7 @@ import { closedObject } from "@/lib/base/closed-object";
 import { commitId } from "@/lib/base/ids";
 import { limits } from "@/lib/base/limits";
 import { prompt, promptText } from "@/lib/base/text";
-import { Gate, ProposalStatus, Verdict } from "@/prisma/generated/enums";
+import { Branch, Gate, ProposalStatus, Verdict } from "@/prisma/generated/enums";
 
 export const changedFile = z.object({
   path: z.string(),
@@ -26,9 +26,10 @@ export const changedEntry = changedFile.omit({ additions: true, deletions: true,
 export type ChangedEntry = z.infer<typeof changedEntry>;
 
 export const evidence = z.object({
-  kind: z.enum(["setup", "build", "test"]),
+  kind: z.enum(["setup", "build", "test", "markers"]),
   command: z.string(),
-  commit: z.string(),
+  commit: z.string().describe("What it ran on: the proposal, or its merge with the branch"),
+  tree: z.string(),
   exit_code: z.int().nullable().describe("Null when the command was ended or could not start"),
   duration_ms: z.number(),
   output: z.string(),
@@ -37,12 +38,23 @@ export const evidence = z.object({
 export type Evidence = z.infer<typeof evidence>;
 
 export const flag = z.object({
-  kind: z.enum(["protected_path", "deleted_test", "check_script", "secret"]),
+  kind: z.enum(["protected_path", "deleted_test", "check_script", "secret", "conflict_markers"]),
   path: z.string(),
   message: z.string(),
 });
 
 export type Flag = z.infer<typeof flag>;
+
+const position = z.object({ on: z.string(), commit: z.string() });
+
+/** `commit` puts a change `on` a branch's tip. They are equal when the branch held the change already. */
+export const placement = position.extend({
+  note: z.string().nullable(),
+  /** For a promotion, where each of the candidate's proposals comes to lie. */
+  series: z.array(position.extend({ id: z.string() })),
+});
+
+export type Placement = z.infer<typeof placement>;
 
 export const lineComment = closedObject({
   path: z.string().min(1).max(4096),
@@ -80,6 +92,7 @@ export const proposalView = z.object({
   id: z.string(),
   status: z.enum(ProposalStatus),
   gate: z.enum(Gate),
+  branch: z.enum(Branch).describe("Where it lands, or has come to be"),
   project_id: z.string(),
   goal_id: z.string(),
   unit_id: z.string(),
@@ -99,6 +112,7 @@ export const proposalView = z.object({
   apply_at: z.iso.datetime().nullable(),
   waiting_on: z.string().nullable(),
   landed_commit: z.string().nullable(),
+  landing_note: z.string().nullable(),
   created_at: z.iso.datetime(),
 });
 
@@ -106,6 +120,7 @@ export type ProposalView = z.infer<typeof proposalView>;
 
 export const proposalDetail = proposalView.extend({
   target_branch: z.string(),
+  conflict_id: z.string().nullable(),
   reviews: z.array(reviewView),
   revisions: z
     .array(
@@ -121,3 +136,20 @@ export const proposalDetail = proposalView.extend({
 });
 
 export type ProposalDetail = z.infer<typeof proposalDetail>;
+
+export const candidateView = z.object({
+  commit: z.string().nullable().describe("Null while it holds nothing"),
+  base_commit: z.string().nullable(),
+  target_branch: z.string(),
+  proposals: z.array(proposalView).describe("Oldest first"),
+  promotion: proposalView.nullable().describe("The promotion that is under way or has stopped"),
+});
+
+export type CandidateView = z.infer<typeof candidateView>;
+
+export const queueEntry = z.object({
+  state: z.enum(["landing", "queued", "countdown", "waiting"]),
+  proposal: proposalView,
+});
+
+export type QueueEntry = z.infer<typeof queueEntry>;

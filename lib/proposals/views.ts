@@ -3,18 +3,19 @@ import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import { projectRow } from "@/lib/projects/project";
 import type { Proposal, Review } from "@/prisma/generated/client";
-import { filesOf, runIdsOf } from "./proposal";
-import { evidence, flag, lineComment, type ProposalDetail, type ProposalView, type ReviewView } from "./schema";
+import { evidenceOf, filesOf, placementOf, runIdsOf } from "./proposal";
+import { flag, lineComment, type ProposalDetail, type ProposalView, type ReviewView } from "./schema";
 
-const evidenceList = z.array(evidence);
 const flagList = z.array(flag);
 const commentList = z.array(lineComment);
 
 export function showProposal(proposal: Proposal): ProposalView {
+  const hasLanded = proposal.status === "applied" || proposal.status === "reverted";
   return {
     id: proposal.id,
     status: proposal.status,
     gate: proposal.gate,
+    branch: proposal.branch,
     project_id: proposal.projectId,
     goal_id: proposal.goalId,
     unit_id: proposal.unitId,
@@ -26,14 +27,15 @@ export function showProposal(proposal: Proposal): ProposalView {
     commit: proposal.commit,
     file_count: proposal.fileCount,
     files: filesOf(proposal),
-    evidence: fromJson(evidenceList, proposal.evidence),
+    evidence: evidenceOf(proposal),
     flags: fromJson(flagList, proposal.flags),
     needs_person: proposal.needsPerson,
     review_run_id: proposal.reviewRunId,
     approved_by: proposal.approvedBy,
     apply_at: proposal.applyAt?.toISOString() ?? null,
     waiting_on: proposal.waitingOn,
-    landed_commit: proposal.status === "applied" || proposal.status === "reverted" ? proposal.landedCommit : null,
+    landed_commit: hasLanded ? proposal.landedCommit : null,
+    landing_note: hasLanded ? placementOf(proposal).note : null,
     created_at: proposal.createdAt.toISOString(),
   };
 }
@@ -60,8 +62,10 @@ export async function detailProposal(proposal: Proposal, readerId: string): Prom
     orderBy: { id: "asc" },
     select: { id: true, commit: true, status: true, reviews: { orderBy: { id: "asc" } } },
   });
+  const conflict = await db().conflict.findUnique({ where: { proposalId: proposal.id }, select: { id: true } });
   return {
     ...showProposal(proposal),
+    conflict_id: conflict?.id ?? null,
     target_branch: targetBranch,
     reviews: revisions.find(({ id }) => id === proposal.id)?.reviews.map(showReview) ?? [],
     revisions: revisions.map(({ reviews, ...revision }) => ({

@@ -50,14 +50,18 @@ async function claim(runId: string, wait: ProviderWait | undefined): Promise<Run
   if (!run || !isDue) {
     return null;
   }
-  const { projectId, baseCommit } = run;
-  const baseTree = run.baseTree ?? (projectId && baseCommit ? await treeOf(storeOf(projectId), baseCommit) : null);
+  const baseTree = run.baseTree ?? (await treeAt(run, run.baseCommit));
+  const headTree = run.headTree ?? (run.headCommit === run.baseCommit ? baseTree : await treeAt(run, run.headCommit));
   return transact(async (tx) => {
     if (run.status === "running") {
       await forfeitReservations(tx, runId);
     }
-    return moveRun(tx, run, "running", { baseTree, headTree: run.headTree ?? baseTree });
+    return moveRun(tx, run, "running", { baseTree, headTree });
   });
+}
+
+async function treeAt({ projectId }: Run, commit: string | null): Promise<string | null> {
+  return projectId && commit ? treeOf(storeOf(projectId), commit) : null;
 }
 
 async function openSession(run: Run, interrupted: AbortSignal): Promise<RunSession> {

@@ -22,19 +22,21 @@ export type RunRequest = {
   allowance?: Allowance;
   /** The run whose conversation goes on. Its files do too, unless the base has moved. */
   continues?: Run | undefined;
+  /** The files to start from, if they are neither the base's nor the continued run's. */
+  files?: string | null;
 };
 
 const UNBOUNDED: Allowance = { goal_cost_usd: null, unit_cost_usd: null, duration_ms: null };
 
 export async function queueRun(
   tx: Tx,
-  { revision, continues, allowance = UNBOUNDED, ...request }: RunRequest,
+  { revision, continues, files, allowance = UNBOUNDED, ...request }: RunRequest,
 ): Promise<Run> {
   const provider = await tx.provider.findUnique({
     where: { id: revision.definition.llm.provider },
     select: { kind: true },
   });
-  const sameFiles = continues?.baseCommit === request.baseCommit ? continues : undefined;
+  const sameFiles = !files && continues?.baseCommit === request.baseCommit ? continues : undefined;
   const run = await tx.run.create({
     data: {
       ...request,
@@ -47,7 +49,7 @@ export async function queueRun(
       allowance: JSON.stringify(allowance),
       parentStepId: continues ? await lastStepId(tx, continues) : null,
       baseTree: sameFiles?.baseTree ?? null,
-      headCommit: sameFiles?.headCommit ?? request.baseCommit,
+      headCommit: files ?? sameFiles?.headCommit ?? request.baseCommit,
       headTree: sameFiles?.headTree ?? null,
     },
   });

@@ -191,3 +191,13 @@ export async function finishedRun(given: Parameters<Client["runs"]["create"]>[0]
   await quiet();
   return reins.runs.get({ id });
 }
+
+/** The proposal of a new single-agent goal whose agent writes `files`, or follows a script. */
+export async function propose(
+  project: TestProject,
+  files: Record<string, string> | Script,
+  given: Partial<GoalInput> = {},
+): Promise<ProposalView> {
+  const agent = await createAgent(typeof files === "function" ? files : writes(files));
+  return latestProposal(await startGoal({ project_id: project.id, agent_id: agent.id, ...given }));
+}

@@ -11,32 +11,33 @@ import { db } from "@/lib/platform/db/connection";
 import { append } from "@/lib/platform/events/log";
 import { loadProject } from "@/lib/projects/project";
 import { resolveSettings } from "@/lib/projects/settings";
-import { fetchTarget } from "@/lib/projects/store";
+import { branchTip } from "@/lib/proposals/candidate";
 import { isLanding } from "@/lib/proposals/proposal";
 import { runStates } from "@/lib/runs/states";
-import type { Signal } from "@/prisma/generated/client";
+import type { Goal, Signal } from "@/prisma/generated/client";
 import { stopUnit } from "../finish-unit";
 import { awaitPerson, termsOf } from "../gate";
 import { allowanceOf } from "../schedule";
 import { steer } from "../steering/steer";
 import { isUnderWay, type Turn, takeTurn } from "../turn";
 
-export async function currentTip(projectId: string | null): Promise<string | null> {
-  return projectId === null ? null : fetchTarget(await loadProject(db(), projectId));
+function requireDraft(goal: Goal, version: number): void {
+  if (goal.status !== "draft" || goal.version !== version) {
+    throw new ReinsError(
+      "conflict",
+      `Only a draft can start, and this goal is ${goal.status} or has just changed. Read it again.`,
+    );
+  }
 }
 
 export async function startGoal(actor: Actor, id: string): Promise<void> {
-  const { projectId } = await loadGoal(db(), id);
-  const baseCommit = await currentTip(projectId);
+  const draft = await loadGoal(db(), id);
+  requireDraft(draft, draft.version);
+  const settings = await checkGoal(db(), draftOf(draft));
+  const baseCommit = await branchTip(draft.projectId, settings.target);
   await takeTurn(id, actor, async (turn) => {
     const { tx, goal } = turn;
-    if (goal.status !== "draft" || goal.projectId !== projectId) {
-      throw new ReinsError(
-        "conflict",
-        `Only a draft can start, and this goal is ${goal.status} or has just changed. Read it again.`,
-      );
-    }
-    const settings = await checkGoal(tx, draftOf(goal));
+    requireDraft(goal, draft.version);
     turn.goal = await moveGoal(
       tx,
       await updateGoal(tx, goal, { settings: JSON.stringify(settings) }),
@@ -45,7 +46,7 @@ export async function startGoal(actor: Actor, id: string): Promise<void> {
     );
     const root = await loadUnit(tx, goal.rootId);
     if (root.kind === "team") {
-      await moveUnit(tx, root, "running", { baseCommit, stagingCommit: baseCommit, waitsFor: "children" });
+      await moveUnit(tx, root, "running", { baseCommit, headCommit: baseCommit, waitsFor: "children" });
     } else {
       await moveUnit(tx, root, "pending", {
         baseCommit,
@@ -56,12 +57,14 @@ export async function startGoal(actor: Actor, id: string): Promise<void> {
 }
 
 export function cancelGoal(actor: Actor, id: string): Promise<void> {
-  return takeTurn(id, actor, async (turn) => {
-    const { tx, goal } = turn;
-    goalStates.check(goal.status, "cancelled");
-    await stopUnit(turn, await loadUnit(tx, goal.rootId), "cancelled", "The goal was cancelled.");
-    turn.goal = await moveGoal(tx, goal, "cancelled", actor);
-  });
+  return takeTurn(id, actor, (turn) => endGoal(turn, "The goal was cancelled."));
+}
+
+export async function endGoal(turn: Turn, reason: string): Promise<void> {
+  const { tx, goal, by } = turn;
+  goalStates.check(goal.status, "cancelled");
+  await stopUnit(turn, await loadUnit(tx, goal.rootId), "cancelled", reason);
+  turn.goal = await moveGoal(tx, goal, "cancelled", by);
 }
 
 export function editGoal(actor: Actor, { id, ...edit }: GoalEdit): Promise<void> {
@@ -90,7 +93,8 @@ async function amend(
   { title, budget, settings: overrides = {}, ...fixed }: Partial<NewGoal>,
 ): Promise<void> {
   const { tx, goal } = turn;
-  const [field] = Object.keys(fixed);
+  const movesTarget = overrides.target !== undefined && overrides.target !== overridesOf(goal).target;
+  const [field] = movesTarget ? ["settings.target"] : Object.keys(fixed);
   if (field || !isUnderWay(goal)) {
     const cause = isUnderWay(goal)
       ? `${field}: This is fixed once a goal has started. Send a signal instead`

@@ -1,15 +1,16 @@
 import type { Actor } from "@/lib/access/actor";
+import { signatureOf } from "@/lib/access/actor";
 import { ReinsError } from "@/lib/base/errors";
 import { loadUnit } from "@/lib/goals/units";
 import { db } from "@/lib/platform/db/connection";
-import { loadProposal, moveProposal, refuseWhileLanding } from "@/lib/proposals/proposal";
+import { loadProposal, refuseWhileLanding } from "@/lib/proposals/proposal";
 import { feedbackOf, recordReview, requireDecidable } from "@/lib/proposals/reviews";
 import type { DecisionInput } from "@/lib/proposals/schema";
 import { undecided } from "@/lib/proposals/states";
 import { cancelIfOpen } from "@/lib/runs/finish-run";
 import type { Proposal, Unit, Verdict } from "@/prisma/generated/client";
 import { cancelUnit } from "../finish-unit";
-import { approve, awaitPerson, queueLanding } from "../gate";
+import { approve, awaitPerson, resumeLanding } from "../gate";
 import { steer } from "../steering/steer";
 import { type Turn, takeTurn } from "../turn";
 
@@ -48,7 +49,7 @@ function approval(actor: Actor, decision: DecisionInput): Act {
     const isCountingDown = proposal.status === "approved" && proposal.applyAt !== null;
     await record(turn, actor, proposal, decision, "approve", proposal.status === "pending" || isCountingDown);
     await cancelIfOpen(turn.tx, proposal.reviewRunId, actor);
-    await approve(turn, unit, proposal, `${actor.name} <${actor.email}>`, null);
+    await approve(turn, unit, proposal, signatureOf(actor), null);
   };
 }
 
@@ -85,7 +86,16 @@ export function requestChanges(actor: Actor, decision: DecisionInput): Promise<P
       throw new ReinsError("invalid_input", "notes: Say what should change, here or in line comments.");
     }
     const paths = decision.comments.map((comment) => comment.path);
-    await steer(turn, { source: "human", severity: "request_changes", subjects: [unit], feedback, paths });
+    const signal = await steer(turn, {
+      source: "human",
+      severity: "request_changes",
+      subjects: [unit],
+      feedback,
+      paths,
+    });
+    if (signal.decision === "proceeded") {
+      throw new ReinsError("conflict", `${signal.rationale} Approve it or reject it.`);
+    }
   });
 }
 
@@ -111,7 +121,6 @@ export function retryLanding(actor: Actor, id: string): Promise<Proposal> {
     if (proposal.status !== "approved" || proposal.waitingOn === null) {
       throw new ReinsError("conflict", `This proposal is ${proposal.status}, and no landing of it is waiting.`);
     }
-    const move = { change: { waitingOn: null }, reason: "Trying to land it again.", by: actor };
-    await queueLanding(turn, unit, await moveProposal(turn.tx, proposal, "approved", move));
+    await resumeLanding(turn, unit, proposal);
   });
 }

@@ -9,15 +9,16 @@ import { storedPlan } from "@/lib/goals/views";
 import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import { append } from "@/lib/platform/events/log";
+import { branchTip } from "@/lib/proposals/candidate";
 import { undecidedProposal } from "@/lib/proposals/proposal";
 import { setPaused } from "@/lib/runs/suspend-run";
 import type { Unit, UnitStatus } from "@/prisma/generated/client";
-import { cancelUnit, offerWork, withdrawWork } from "../finish-unit";
+import { cancelUnit, offerWork } from "../finish-unit";
 import { acceptPlan, checkPlan } from "../plans";
 import { heed } from "../run-changed";
 import { steer } from "../steering/steer";
 import { isUnderWay, type Turn, takeTurn } from "../turn";
-import { applyBudgets, currentTip } from "./goal-controls";
+import { applyBudgets } from "./goal-controls";
 
 /** Acts on a unit of a goal that is under way, if the unit is in one of `statuses`. */
 async function turnOnUnit(
@@ -41,10 +42,21 @@ async function turnOnUnit(
   });
 }
 
-/** The target's tip, if starting this unit over needs it. */
-async function tipFor(id: string): Promise<string | null> {
+/** The branch's tip, if starting this unit over needs it. A child finds its own base when it starts. */
+export async function tipFor(id: string): Promise<string | null> {
   const unit = await loadUnit(db(), id);
-  return unit.parentId === null ? currentTip((await loadGoal(db(), unit.goalId)).projectId) : null;
+  const goal = await loadGoal(db(), unit.goalId);
+  return unit.parentId === null ? branchTip(goal.projectId, settingsOf(goal).target) : null;
+}
+
+/** A unit that a conflict blocks has ways forward of its own. */
+function turnOnBlocked(actor: Actor, id: string, act: (turn: Turn, unit: Unit) => Promise<unknown>): Promise<void> {
+  return turnOnUnit(actor, id, ["blocked"], async (turn, unit) => {
+    if (await undecidedProposal(turn.tx, id)) {
+      throw new ReinsError("conflict", "This unit's proposal has a conflict. Reconcile it, restart it or resolve it.");
+    }
+    await act(turn, unit);
+  });
 }
 
 export type Retry = {
@@ -57,7 +69,7 @@ export type Retry = {
 /** A person's retry is a signal like any other, and is neither capped nor counted. */
 export async function retryUnit(actor: Actor, { id, notes, agent_id, fresh }: Retry): Promise<void> {
   const tip = fresh ? await tipFor(id) : null;
-  await turnOnUnit(actor, id, ["blocked"], async (turn, unit) => {
+  await turnOnBlocked(actor, id, async (turn, unit) => {
     const { tx } = turn;
     if (agent_id !== undefined && unit.kind === "team") {
       throw new ReinsError("invalid_input", "agent_id: A team has no agent of its own. Leave this out, or re-plan.");
@@ -69,43 +81,44 @@ export async function retryUnit(actor: Actor, { id, notes, agent_id, fresh }: Re
       data: { ...staffed, ...(tip && unit.kind === "task" ? { baseCommit: tip } : {}) },
     });
     const feedback = notes?.trim() || "Try again, and finish the task.";
-    await steer(turn, {
+    const signal = await steer(turn, {
       source: "human",
       severity: "request_changes",
       subjects: [subject],
       feedback,
       reset: fresh ? "asked" : null,
     });
+    if (signal.decision === "proceeded") {
+      throw new ReinsError("conflict", `${signal.rationale} Re-plan it, review it as it is, or cancel it.`);
+    }
   });
 }
 
 /** Sends a blocked unit's files to a person's review. Required checks still apply. */
 export function reviewAsIs(actor: Actor, id: string): Promise<void> {
-  return turnOnUnit(actor, id, ["blocked"], async (turn, unit) => {
+  return turnOnBlocked(actor, id, async (turn, unit) => {
     const run = unit.runId ? await turn.tx.run.findUnique({ where: { id: unit.runId } }) : null;
     if (unit.kind === "plan" || (unit.kind === "task" && !run)) {
       throw new ReinsError("conflict", "This unit has no work to review. Retry it, or cancel it.");
     }
-    await withdrawWork(turn, unit, "superseded");
-    const isTeam = unit.kind === "team";
-    const changedFiles = isTeam ? unit.stagingCommit !== unit.baseCommit : run?.headTree !== run?.baseTree;
-    const output = isTeam ? unit.output : (run?.output ?? "The agent was stopped before it had finished.");
+    const changedFiles = (unit.headCommit ?? run?.headCommit) !== unit.baseCommit;
+    const output =
+      unit.kind === "team" ? unit.output : (run?.output ?? "The agent was stopped before it had finished.");
     await offerWork(turn, await moveUnit(turn.tx, unit, "running", {}, actor), changedFiles, { output, asIs: true });
   });
 }
 
-/** Hands a blocked unit to the planner. What a team has had accepted stays, unless that is what conflicts. */
+/** Hands a blocked unit to the planner. What a team has had accepted stays. */
 export async function replanUnit(actor: Actor, { id, notes, agent_id }: Retry): Promise<void> {
   const tip = await tipFor(id);
-  await turnOnUnit(actor, id, ["blocked"], async (turn, unit) => {
+  await turnOnBlocked(actor, id, async (turn, unit) => {
     const { tx, goal } = turn;
     const agentId = agent_id ?? settingsOf(goal, unit).planner_agent_id;
     if (agentId === undefined) {
       throw new ReinsError("invalid_input", "agent_id: Name a planner, since the goal has no planner_agent_id.");
     }
     await requireAgents(tx, { agent_id: agentId });
-    const keepsWork = unit.kind === "team" && (await undecidedProposal(tx, id)) === null;
-    const files = keepsWork ? {} : { baseCommit: tip, stagingCommit: null };
+    const files = unit.kind === "team" ? {} : { baseCommit: tip, headCommit: null };
     const subject = await tx.unit.update({ where: { id }, data: { ...files, kind: "plan", agentId, revision: null } });
     const feedback = [`Plan this anew. The last attempt stopped: ${unit.reason}`, notes ?? ""].join("\n\n").trim();
     await steer(turn, { source: "human", severity: "request_changes", subjects: [subject], feedback, reset: "asked" });
@@ -116,12 +129,28 @@ export function cancelOneUnit(actor: Actor, id: string): Promise<void> {
   return turnOnUnit(actor, id, unfinished, (turn, unit) => cancelUnit(turn, unit, `${actor.name} cancelled it.`));
 }
 
-/** Runs a plan that waited for a person, as the planner wrote it or as `tasks` has it. */
-export function startPlan(actor: Actor, id: string, tasks: Task[] | undefined): Promise<void> {
-  return turnOnUnit(actor, id, ["in_review"], async (turn, unit) => {
-    const planned = waitingPlan(unit);
-    await checkPlan(turn, unit, tasks ?? planned);
-    await acceptPlan(turn, unit, tasks ?? planned);
+export type Start = { id: string; tasks?: Task[] | undefined; agent_id?: string | undefined };
+
+/** Starts what waits for a person's word: a plan, as the planner wrote it or as `tasks` has it, or a reconciliation. */
+export function startUnit(actor: Actor, { id, tasks, agent_id }: Start): Promise<void> {
+  return turnOnUnit(actor, id, ["in_review", "pending"], async (turn, unit) => {
+    if (unit.status === "in_review") {
+      const planned = waitingPlan(unit);
+      await checkPlan(turn, unit, tasks ?? planned);
+      return acceptPlan(turn, unit, tasks ?? planned);
+    }
+    if (unit.waitsFor !== "person") {
+      throw new ReinsError(
+        "conflict",
+        "This unit starts by itself, once its dependencies are done and a slot is free.",
+      );
+    }
+    const agentId = agent_id ?? settingsOf(turn.goal, unit).reconciler_agent_id ?? unit.agentId;
+    if (agentId === null) {
+      throw new ReinsError("invalid_input", "agent_id: Name the agent that is to reconcile.");
+    }
+    await requireAgents(turn.tx, { agent_id: agentId });
+    await moveUnit(turn.tx, unit, "pending", { agentId }, actor);
   });
 }
 

@@ -7,9 +7,10 @@ import { plural } from "@/lib/base/text";
  * - `listening`: its agent is at work or is about to be, and will read a note.
  * - `stopped`: its last run has ended, so acting on feedback takes another.
  * - `blocked`: it has stopped, and only a person can start it again.
+ * - `unstaffed`: no agent wrote it, as with a revert or a promotion.
  * - `closed`: nothing can change it, because it or its goal has ended or its work is landing.
  */
-export type Standing = "listening" | "stopped" | "blocked" | "closed";
+export type Standing = "listening" | "stopped" | "blocked" | "unstaffed" | "closed";
 
 export type Case = {
   source: SignalSource;
@@ -95,6 +96,12 @@ function withoutAction({ source, severity, standing, stale, ownSignal }: Case): 
   }
   if (source === "rai" && severity === "blocking") {
     return proceed("A blocking safety finding is for a person to judge.");
+  }
+  if (standing === "unstaffed") {
+    return proceed(
+      "No agent wrote this change, so there is none to send it back to.",
+      source === "human" ? "none" : "escalate",
+    );
   }
   return ownSignal ? proceed("The agent raised this about its own work, so it goes on to review with it.") : null;
 }

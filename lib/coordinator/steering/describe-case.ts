@@ -37,6 +37,9 @@ export async function describeCase(turn: Turn, unit: Unit, incoming: Incoming): 
 }
 
 function standingOf(unit: Unit, run: Run | null): Standing {
+  if (unit.kind === "team") {
+    return "unstaffed";
+  }
   if (unit.status === "blocked") {
     return "blocked";
   }
@@ -45,7 +48,7 @@ function standingOf(unit: Unit, run: Run | null): Standing {
 }
 
 async function isClosed({ tx, goal }: Turn, unit: Unit): Promise<boolean> {
-  if (goalStates.isFinal(goal.status) || unit.kind === "team") {
+  if (goalStates.isFinal(goal.status)) {
     return true;
   }
   for (let above: Unit | null = unit; above; above = above.parentId ? await loadUnit(tx, above.parentId) : null) {

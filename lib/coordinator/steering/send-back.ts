@@ -1,4 +1,5 @@
 import { loadUnit, moveUnit, type UnitChange } from "@/lib/goals/units";
+import type { Tx } from "@/lib/platform/db/transact";
 import { cancelIfOpen } from "@/lib/runs/finish-run";
 import type { Unit } from "@/prisma/generated/client";
 import { withdrawWork } from "../finish-unit";
@@ -11,9 +12,24 @@ export async function sendBack(turn: Turn, unitId: string, fresh: boolean, chang
   await reopenTeam(turn, unit.parentId);
   await withdrawWork(turn, unit, "superseded");
   await cancelIfOpen(tx, unit.runId, by);
-  // Accepted work is in the parent's staging now, so the unit goes on from there.
-  const rebased = unit.parentId !== null && unit.stagingCommit === null && (fresh || unit.status === "done");
-  await moveUnit(tx, unit, "pending", { ...change, fresh, plan: null, ...(rebased ? { baseCommit: null } : {}) });
+  await moveUnit(tx, unit, "pending", { ...change, ...(await startingFiles(tx, unit, fresh)), fresh, plan: null });
+}
+
+async function startingFiles(tx: Tx, unit: Unit, fresh: boolean): Promise<UnitChange> {
+  // A planner for a team that has accepted work plans on top of that work.
+  if (unit.kind === "plan" && unit.headCommit !== null) {
+    return {};
+  }
+  const conflict =
+    fresh && unit.forkedFrom
+      ? await tx.conflict.findFirst({ where: { unitId: unit.id, status: "reconciling" } })
+      : null;
+  if (conflict) {
+    return { baseCommit: conflict.tip, headCommit: conflict.markedCommit };
+  }
+  // With no base, a child starts from its parent's staging, which is where its accepted work is now.
+  const base = unit.parentId === null ? {} : { baseCommit: null };
+  return fresh || unit.status === "done" ? { ...base, headCommit: null } : {};
 }
 
 async function reopenTeam(turn: Turn, teamId: string | null): Promise<Unit | null> {
@@ -23,7 +39,6 @@ async function reopenTeam(turn: Turn, teamId: string | null): Promise<Unit | nul
   }
   const above = await reopenTeam(turn, team.parentId);
   await withdrawWork(turn, team, "superseded");
-  const staging =
-    team.status === "done" && above ? { baseCommit: above.stagingCommit, stagingCommit: above.stagingCommit } : {};
+  const staging = team.status === "done" && above ? { baseCommit: above.headCommit, headCommit: above.headCommit } : {};
   return moveUnit(turn.tx, team, "running", { ...staging, waitsFor: "children", asIs: false });
 }

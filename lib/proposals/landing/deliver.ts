@@ -6,7 +6,7 @@ import { advanceCheckout } from "./advance-checkout";
 
 export type Advance = {
   from: string;
-  /** A child of `from`. */
+  /** A descendant of `from`. */
   to: string;
   /** The ref in Reins's store that pins `to`. */
   ref: string;

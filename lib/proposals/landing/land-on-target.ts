@@ -1,43 +1,49 @@
 import { isReinsError } from "@/lib/base/errors";
 import { transact } from "@/lib/platform/db/transact";
 import { isAncestor } from "@/lib/platform/git/objects";
-import type { Project } from "@/lib/projects/project";
 import { fetchTarget, storeOf } from "@/lib/projects/store";
 import type { Proposal } from "@/prisma/generated/client";
+import { evidenceOf, placementColumns, placementOf } from "../proposal";
 import { deliver } from "./deliver";
-import { landingCommit, landingRef } from "./landing-commit";
-import { mergeOnto } from "./merge";
+import { landingRef } from "./landing-commit";
+import { type Obstacle, type Order, prepareLanding, type Ready } from "./prepare-landing";
 
 export type Landing =
-  | { kind: "landed"; commit: string; note: string | null }
-  | { kind: "conflict"; paths: string[] }
+  | Ready
+  | Obstacle
   | { kind: "held"; cause: string }
   /** Someone decided otherwise before anything was sent. */
   | { kind: "overtaken" };
 
 /** What the last round tried to send, and why it was refused. */
-type Attempt = { intent: string | null; refusal?: { tip: string; cause: string } };
+type Attempt = { intent: Ready | null; refusal?: string };
 
 /** How often a landing starts over because the branch moved under it. */
-const ROUNDS = 8;
-
-export const ALREADY_THERE = "The branch held this change already, so no commit was added.";
+const ROUNDS = 20;
 
 /**
  * Lands exactly once. The commit is stored as an intent before it is sent, and each round begins by looking for the
- * last intent on the branch, so neither a crash nor a lost reply can land it twice.
+ * last intent on the branch, so neither a crash nor a lost reply can land it twice. `ready` means that it has landed.
  */
-export async function landOnTarget(project: Project, proposal: Proposal): Promise<Landing> {
-  let last: Attempt = { intent: proposal.landedCommit };
+export async function landOnTarget(order: Order): Promise<Landing> {
+  const { proposal, commander } = order;
+  let last: Attempt = {
+    intent: proposal.landedCommit
+      ? { kind: "ready", placement: placementOf(proposal), evidence: evidenceOf(proposal) }
+      : null,
+  };
   try {
     for (let round = 0; round < ROUNDS; round += 1) {
-      const result = await attempt(project, proposal, last);
+      const result = await attempt(order, last);
       if ("kind" in result) {
         return result;
       }
       last = result;
     }
-    return { kind: "held", cause: `${project.targetBranch} kept moving while the proposal was landing. Retry.` };
+    return {
+      kind: "held",
+      cause: `${commander.project.targetBranch} kept moving while the proposal was landing. Retry.`,
+    };
   } catch (error) {
     return {
       kind: "held",
@@ -46,28 +52,28 @@ export async function landOnTarget(project: Project, proposal: Proposal): Promis
   }
 }
 
-async function attempt(project: Project, proposal: Proposal, last: Attempt): Promise<Landing | Attempt> {
-  const store = storeOf(project.id);
-  const tip = await fetchTarget(project);
-  if (last.intent && (await isAncestor(store, last.intent, tip))) {
-    return { kind: "landed", commit: last.intent, note: null };
+async function attempt(order: Order, { intent, refusal }: Attempt): Promise<Landing | Attempt> {
+  const { project, signal } = order.commander;
+  const tip = await fetchTarget(project, signal);
+  if (intent && (await isAncestor(storeOf(project.id), intent.placement.commit, tip))) {
+    return intent;
   }
-  if (last.refusal?.tip === tip) {
-    return { kind: "held", cause: last.refusal.cause };
+  if (refusal && intent?.placement.on === tip) {
+    return { kind: "held", cause: refusal };
   }
-  const merge = await mergeOnto(store, tip, proposal);
-  if (merge.kind !== "merged") {
-    return merge.kind === "empty" ? { kind: "landed", commit: tip, note: ALREADY_THERE } : merge;
+  const prepared = await prepareLanding(order, tip);
+  if (prepared.kind !== "ready" || prepared.placement.commit === tip) {
+    return prepared;
   }
-  const intent = await landingCommit(proposal, tip, merge.tree);
-  if (!(await recordIntent(proposal, intent))) {
+  if (!(await recordIntent(order.proposal, prepared))) {
     return { kind: "overtaken" };
   }
   try {
-    await deliver(project, { from: tip, to: intent, ref: `refs/reins/${landingRef(proposal)}` });
-    return { kind: "landed", commit: intent, note: null };
+    const { commit } = prepared.placement;
+    await deliver(project, { from: tip, to: commit, ref: `refs/reins/${landingRef(commit)}` });
+    return prepared;
   } catch (error) {
-    return { intent, refusal: { tip, cause: causeOf(error) } };
+    return { intent: prepared, refusal: causeOf(error) };
   }
 }
 
@@ -78,7 +84,8 @@ function causeOf(error: unknown): string {
   return error.message;
 }
 
-async function recordIntent({ id, version }: Proposal, landedCommit: string): Promise<boolean> {
-  const { count } = await transact((tx) => tx.proposal.updateMany({ where: { id, version }, data: { landedCommit } }));
+async function recordIntent({ id, version }: Proposal, { placement, evidence }: Ready): Promise<boolean> {
+  const data = { ...placementColumns(placement), evidence: JSON.stringify(evidence) };
+  const { count } = await transact((tx) => tx.proposal.updateMany({ where: { id, version }, data }));
   return count === 1;
 }

@@ -5,8 +5,9 @@ import type { Proposal } from "@/prisma/generated/client";
 import { commitMessage, type Trailer } from "../commit-message";
 import { runIdsOf } from "../proposal";
 
-export function landingRef(proposal: Proposal): string {
-  return `landings/${proposal.id}`;
+/** Named for the commit, so that a later attempt never unpins one that a row or another proposal's base still names. */
+export function landingRef(commit: string): string {
+  return `landings/${commit}`;
 }
 
 /**
@@ -34,6 +35,6 @@ export async function landingCommit(proposal: Proposal, tip: string, tree: strin
     message,
     date: proposal.approvedAt ?? proposal.createdAt,
   });
-  await pin(store, landingRef(proposal), commit);
+  await pin(store, landingRef(commit), commit);
   return commit;
 }

@@ -255,6 +255,7 @@ CREATE TABLE "Proposal" (
     "status" TEXT NOT NULL,
     "version" INTEGER NOT NULL DEFAULT 0,
     "gate" TEXT NOT NULL,
+    "branch" TEXT NOT NULL,
     "projectId" TEXT NOT NULL,
     "goalId" TEXT NOT NULL,
     "unitId" TEXT NOT NULL,
@@ -276,7 +277,31 @@ CREATE TABLE "Proposal" (
     "applyAt" DATETIME,
     "waitingOn" TEXT,
     "landedCommit" TEXT,
+    "placement" TEXT,
+    "candidateSeq" INTEGER,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+
+-- CreateTable
+CREATE TABLE "PassedCheck" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "evidence" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Conflict" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "status" TEXT NOT NULL,
+    "proposalId" TEXT NOT NULL,
+    "tip" TEXT NOT NULL,
+    "markedCommit" TEXT NOT NULL,
+    "entries" TEXT NOT NULL,
+    "excerpt" TEXT NOT NULL,
+    "restartable" BOOLEAN NOT NULL,
+    "unitId" TEXT,
+    "takenBy" TEXT,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    CONSTRAINT "Conflict_proposalId_fkey" FOREIGN KEY ("proposalId") REFERENCES "Proposal" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -313,6 +338,8 @@ CREATE TABLE "Goal" (
     "projectId" TEXT,
     "ownerId" TEXT NOT NULL,
     "staffing" TEXT NOT NULL,
+    "promotesSeq" INTEGER,
+    "revertsId" TEXT,
     "rootId" TEXT NOT NULL,
     "scripted" BOOLEAN NOT NULL DEFAULT false,
     "maxCostMicros" BIGINT,
@@ -354,7 +381,7 @@ CREATE TABLE "Unit" (
     "startsAtMs" INTEGER NOT NULL DEFAULT 0,
     "workedMs" INTEGER NOT NULL DEFAULT 0,
     "baseCommit" TEXT,
-    "stagingCommit" TEXT,
+    "headCommit" TEXT,
     "plan" TEXT,
     "output" TEXT,
     "updatedAt" DATETIME NOT NULL,
@@ -465,6 +492,18 @@ CREATE INDEX "Proposal_status_id_idx" ON "Proposal"("status", "id");
 
 -- CreateIndex
 CREATE INDEX "Proposal_landedCommit_idx" ON "Proposal"("landedCommit");
+
+-- CreateIndex
+CREATE INDEX "Proposal_projectId_candidateSeq_idx" ON "Proposal"("projectId", "candidateSeq");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Conflict_proposalId_key" ON "Conflict"("proposalId");
+
+-- CreateIndex
+CREATE INDEX "Conflict_status_id_idx" ON "Conflict"("status", "id");
+
+-- CreateIndex
+CREATE INDEX "Conflict_unitId_idx" ON "Conflict"("unitId");
 
 -- CreateIndex
 CREATE INDEX "Review_proposalId_idx" ON "Review"("proposalId");
