@@ -12,13 +12,19 @@ import type { Evidence, Flag, ProposalDetail } from "@/lib/proposals/schema";
 
 const FLAGS_AT_ONCE = 10;
 
-const checkNames: Record<Evidence["kind"], string> = { setup: "Set-up", build: "Build", test: "Tests" };
+const checkNames: Record<Evidence["kind"], string> = {
+  setup: "Set-up",
+  build: "Build",
+  test: "Tests",
+  markers: "Conflict markers",
+};
 
 const flagNames: Record<Flag["kind"], string> = {
   secret: "Possible secret",
   protected_path: "Protected path",
   deleted_test: "Deleted test",
   check_script: "Check script",
+  conflict_markers: "Conflict markers",
 };
 
 function Check({ check: { kind, command, exit_code, duration_ms, output } }: { check: Evidence }): ReactNode {
