@@ -84,7 +84,7 @@ export function FeedbackBox({ goal }: { goal: GoalView }): ReactNode {
           onChange={(event) => setFresh(event.target.checked)}
           className="px-1"
         />
-        <Button type="submit" permission="goals.write" pending={signal.isPending} className="ml-auto">
+        <Button type="submit" permission="goals.write" pending={signal.isPending} className="ml-auto max-md:w-full">
           Send feedback
         </Button>
       </div>

@@ -15,8 +15,11 @@ import { spellDuration } from "@/lib/base/durations";
 import { formatUsd } from "@/lib/base/money";
 import type { GoalView, UnitDetail, UnitView } from "@/lib/goals/schema";
 import { unfinished } from "@/lib/goals/states";
+import { type GoalOverrides, resolveSettings } from "@/lib/projects/settings";
 import { ActButton } from "./act-button";
 import { CancelUnit } from "./cancel-unit";
+import { describeGates } from "./describe-gates";
+import { useInherited } from "./form/settings";
 import { Prose } from "./prose";
 import { isUnderWay } from "./standing";
 import { UnitName, useUnits } from "./units";
@@ -55,7 +58,7 @@ function UnitFacts({ unit, budget }: { unit: UnitView; budget: UnitDetail["budge
               {unit.agent_id}
             </Link>
           </Fact>
-          <Fact label="Cost">
+          <Fact label="Own cost">
             <Money usd={unit.spent_usd} />
             {max_cost_usd !== null && <span className="text-muted"> of {formatUsd(max_cost_usd)}</span>}
           </Fact>
@@ -96,10 +99,20 @@ function UnitFacts({ unit, budget }: { unit: UnitView; budget: UnitDetail["budge
 
 function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
-    <div className="space-y-1.5 border-t pt-4 [div:has(>h2):first-child+&]:border-t-0 [div:has(>h2):first-child+&]:pt-0">
+    <div className="space-y-1.5 border-t pt-4">
       <h3 className="font-medium text-muted text-xs">{title}</h3>
       {children}
     </div>
+  );
+}
+
+function Gates({ goal, own = {} }: { goal: GoalView; own: GoalOverrides | undefined }): ReactNode {
+  const inherited = useInherited(goal.project_id);
+  const settings = resolveSettings(goal.status === "draft" ? inherited : {}, goal.settings, own);
+  return (
+    <Part title="Gates">
+      <p>{describeGates(settings, goal.root.kind !== "task")}</p>
+    </Part>
   );
 }
 
@@ -142,6 +155,7 @@ export function Inspector({ goal }: { goal: GoalView }): ReactNode {
           <Prose label={brief.label} text={brief.text} />
         </Part>
       )}
+      {goal.project_id && <Gates goal={goal} own={detail?.settings} />}
       {unit.output && (isTask || goal.status !== "succeeded") && (
         <Part title="Output">
           <Prose label="Output" text={unit.output} />

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { ActButton } from "@/components/goals/act-button";
+import { withoutMarks } from "@/components/goals/plain-text";
 import { TimeLeft } from "@/components/reviews/time-left";
 import { ButtonLink } from "@/components/ui/button";
 import { RelativeTime } from "@/components/ui/figures";
@@ -21,7 +22,7 @@ export function InboxRow({ item }: { item: InboxItem }): ReactNode {
       leading={<Icon className="text-attention" />}
       title={item.title}
       badges={item.scripted && <ScriptedBadge />}
-      detail={<span title={item.reason}>{item.reason}</span>}
+      detail={<span title={item.reason}>{item.kind === "question" ? withoutMarks(item.reason) : item.reason}</span>}
       meta={
         <>
           {item.apply_at ? (

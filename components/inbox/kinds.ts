@@ -40,7 +40,7 @@ export const kinds: Record<InboxItem["kind"], Kind> = {
     call: { permission: "proposals.decide", run: client.proposals.retry },
   },
   conflict: { icon: GitMergeConflict, label: "Conflict", action: "Resolve", blocked: true },
-  review: { icon: GitPullRequest, label: "Review", action: "Review" },
+  review: { icon: GitPullRequest, label: "Proposal", action: "Review" },
   plan: { icon: ListTree, label: "Plan", action: "Review" },
   blocked: { icon: OctagonAlert, label: "Blocked", action: "Unblock", blocked: true },
   paused: {

@@ -30,6 +30,21 @@ function KeepInView({ places }: { places: Places }): ReactNode {
   return null;
 }
 
+const NEW_TASK_GAP = 16;
+
+/** Tasks that have a place keep it. New ones go under them all, where they cover none. */
+function keepPlaces(dragged: Places, automatic: Places): Places {
+  const places = new Map<string, Place>();
+  let lowest = [...dragged.values()].reduce((one, other) => (other.y > one.y ? other : one));
+  for (const id of automatic.keys()) {
+    if (!dragged.has(id)) {
+      lowest = { ...lowest, y: lowest.y + CARD.height + NEW_TASK_GAP };
+    }
+    places.set(id, dragged.get(id) ?? lowest);
+  }
+  return places;
+}
+
 type TaskCanvasProps = { sketch: Sketch; onChange: (sketch: Sketch) => void };
 
 /** It lays itself out until someone drags a task. From then on tasks stay where they are, until Auto-layout. */
@@ -38,10 +53,8 @@ export default function TaskCanvas({ sketch, onChange }: TaskCanvasProps): React
   const [dragged, setDragged] = useState<Places | null>(null);
   const [edgeId, setEdgeId] = useState<string>();
   const automatic = useMemo(() => arrange(links.map((link) => ({ ...link, ...CARD }))).places, [links]);
-  const nodes = useMemo(
-    () => [...automatic].map(([id, place]) => nodeAt(id, "task", dragged?.get(id) ?? place)),
-    [automatic, dragged],
-  );
+  const places = useMemo(() => (dragged ? keepPlaces(dragged, automatic) : automatic), [automatic, dragged]);
+  const nodes = useMemo(() => [...places].map(([id, place]) => nodeAt(id, "task", place)), [places]);
   const edges = useMemo(
     () => edgesOf(links).map((edge) => ({ ...edge, selected: edge.id === edgeId })),
     [links, edgeId],
@@ -50,7 +63,7 @@ export default function TaskCanvas({ sketch, onChange }: TaskCanvasProps): React
 
   function drag(changes: NodeChangeset): void {
     for (const { id, position } of changes.getByType("position")) {
-      setDragged((places) => new Map(places ?? automatic).set(id, { ...CARD, x: 0, y: 0, ...position }));
+      setDragged(new Map(places).set(id, { ...CARD, x: 0, y: 0, ...position }));
     }
   }
 

@@ -25,7 +25,7 @@ function TaskJson({ team: { text, sketch, context, write } }: { team: Team }): R
   const read = useCallback((typed: string) => readTasks(typed, context), [context]);
   const drawn = (): string => (sketch?.links.length ? JSON.stringify(tasksOf(sketch), null, 2) : "");
   return (
-    <div className="h-96 bg-subtle font-mono text-lg outline-accent -outline-offset-1 focus-within:outline-2 md:text-xs">
+    <div className="h-96 rounded-[7px] bg-subtle font-mono text-lg outline-accent -outline-offset-2 focus-within:outline-2 md:text-xs">
       <CodeEditor label="Task JSON" value={text ?? drawn()} onChange={write} read={read} />
     </div>
   );

@@ -9,6 +9,7 @@ import { BudgetFields } from "@/components/teams/budget-fields";
 import { readBudget, spellBudget } from "@/components/teams/budget-text";
 import { Button } from "@/components/ui/button";
 import { DialogCancel, FormDialog } from "@/components/ui/dialog";
+import { Disclosure } from "@/components/ui/disclosure";
 import { Form, FormActions, FormError } from "@/components/ui/form";
 import type { GoalView } from "@/lib/goals/schema";
 import { changedFrom, overridesIn, useInherited } from "./settings";
@@ -32,7 +33,9 @@ function AmendForm({ goal, onDone }: { goal: GoalView; onDone: () => void }): Re
   return (
     <Form onSubmit={submit}>
       <BudgetFields of="goal" value={budgetText} onChange={setBudgetText} />
-      <GoalDefaults saved={opened.settings} inherited={inherited} />
+      <Disclosure summary="Gates and settings">
+        <GoalDefaults saved={opened.settings} inherited={inherited} />
+      </Disclosure>
       <FormError error={amend.error} />
       <FormActions>
         <DialogCancel />

@@ -18,6 +18,7 @@ import { limits } from "@/lib/base/limits";
 import type { GoalView, NewGoal } from "@/lib/goals/schema";
 import type { ProjectView } from "@/lib/projects/schema";
 import type { GoalSettings } from "@/lib/projects/settings";
+import { describeGates } from "../describe-gates";
 import { overridesIn, useInherited } from "./settings";
 import { type Staffing, StaffingChoice } from "./staffing-choice";
 import { useSaveGoal } from "./use-save-goal";
@@ -130,7 +131,14 @@ export function GoalForm(props: GoalFormProps): ReactNode {
       {staffing === "plan" && <p className="text-muted">{describePlanning(settings)}</p>}
       {staffing === "team" && <TeamEditor team={team} />}
       <div className="space-y-2">
-        <h2 className="font-medium">Gates and settings</h2>
+        <div>
+          <h2 className="font-medium">Gates and settings</h2>
+          <p className="text-muted">
+            {projectId
+              ? describeGates(settings, staffing !== "agent")
+              : "With no project, no file changes and nothing meets a gate."}
+          </p>
+        </div>
         <GoalDefaults saved={saved?.settings ?? {}} inherited={inherited} />
       </div>
       <FormError error={save.error} />

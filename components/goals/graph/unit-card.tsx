@@ -4,6 +4,7 @@ import { statuses } from "@/components/ui/statuses";
 import { oneLine } from "@/lib/base/text";
 import type { UnitView } from "@/lib/goals/schema";
 import { Cost } from "../cost";
+import { withoutMarks } from "../plain-text";
 
 const GIST_CHARS = 160;
 
@@ -17,7 +18,7 @@ export function UnitIcon({ unit: { status, waits_for, reason } }: { unit: UnitVi
 /** What came of a unit, or else where it stands. */
 export function gistOf({ status, output, reason }: UnitView): string {
   const text = (status === "done" && output) || reason || statuses.unit[status].label;
-  return oneLine(text.slice(0, GIST_CHARS).replace(/^#+ |\*\*|`/gm, ""));
+  return oneLine(withoutMarks(text.slice(0, GIST_CHARS)));
 }
 
 export function UnitCost({ unit }: { unit: UnitView }): ReactNode {

@@ -39,7 +39,7 @@ function UnitNode({ id }: NodeProps): ReactNode {
 function PlanNode({ id }: NodeProps): ReactNode {
   const { byId, selected, select } = useUnits();
   const unit = byId.get(id);
-  const quiet = unit?.waits_for === "person" ? "border-attention" : "border-line-strong";
+  const quiet = unit?.waits_for === "person" ? "border-attention" : "border-muted/60";
   return (
     <div className={clsx("size-full rounded-xl border border-dashed", selected?.id === id ? "border-accent" : quiet)}>
       {unit && (

@@ -19,6 +19,7 @@ import {
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { LogView } from "@/components/ui/log-view";
 import { type Look, statuses } from "@/components/ui/statuses";
 import { plural } from "@/lib/base/text";
 import { Prose } from "../prose";
@@ -47,7 +48,7 @@ function nameIn({ actor }: Beat): string {
 }
 
 function quote(label: string, text: string): ReactNode {
-  return <Prose label={label} text={text} className="max-h-48 whitespace-normal rounded-lg bg-subtle px-3 py-2" />;
+  return <Prose label={label} text={text} className="max-h-48 rounded-lg bg-subtle px-3 py-2" />;
 }
 
 function commitLink({ proposal_id, commit }: { proposal_id: string; commit: string }): ReactNode {
@@ -77,7 +78,12 @@ function describeStatus(beat: BeatOf<"goal.status" | "unit.status">): LineProps 
   }
   const looks: Record<string, Look> = isGoal ? statuses.goal : statuses.unit;
   const { icon, tone, label } = looks[status] ?? statuses.unit.pending;
-  return { icon, tone, headline: sentence(isGoal ? `Goal ${status}` : label, reason) };
+  return {
+    icon,
+    tone,
+    headline: strong(isGoal ? `Goal ${status}` : label),
+    children: reason && <p className="line-clamp-3 text-muted">{reason}</p>,
+  };
 }
 
 function describeReview({ data }: BeatOf<"proposal.reviewed">): LineProps {
@@ -144,7 +150,12 @@ function describeSignal({ actor, data }: BeatOf<"steering.received">): LineProps
         </span>
       </span>
     ),
-    children: quote("Feedback", data.feedback),
+    children:
+      data.source === "build_test" ? (
+        <LogView label="Feedback" text={data.feedback} from="start" />
+      ) : (
+        quote("Feedback", data.feedback)
+      ),
   };
 }
 

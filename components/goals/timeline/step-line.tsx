@@ -22,6 +22,7 @@ import { CallDetail } from "@/components/runs/tool-call";
 import { LogView } from "@/components/ui/log-view";
 import { Query } from "@/components/ui/query";
 import type { RunView, StepContent } from "@/lib/runs/schema";
+import { withoutMarks } from "../plain-text";
 import { AgentName, useSpeaker } from "./agent-name";
 import { Line } from "./line";
 import type { BeatOf } from "./story";
@@ -82,11 +83,11 @@ function lookOf(beat: StepBeat): { icon: LucideIcon; words: ReactNode } {
     case "input":
       return { icon: Bot, words: <Beginning {...beat} /> };
     case "reply":
-      return { icon: MessageSquare, words: <span className="text-fg">{summary.replace(/\*\*|`|#+ /g, "")}</span> };
+      return { icon: MessageSquare, words: <span className="text-fg">{withoutMarks(summary)}</span> };
     case "compaction":
       return { icon: Shrink, words: summary };
     case "failure":
-      return { icon: CircleX, words: <span className="text-danger">{summary}</span> };
+      return { icon: CircleX, words: <span className="wrap-anywhere line-clamp-1 text-danger">{summary}</span> };
     case "tool": {
       const words = (
         <code className="wrap-anywhere line-clamp-1 text-xs leading-5">

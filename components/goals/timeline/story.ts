@@ -16,6 +16,11 @@ export const UNTOLD: Story = { beats: [], seq: 0, lastSteps: new Map() };
 
 const TOLD_UNIT_STATUSES = ["blocked", "paused", "done", "cancelled", "superseded"];
 
+/** A question and a verdict have events of their own, and a reply with no text is only its tool calls. */
+function isToldElsewhere({ kind, tool, summary }: BeatOf<"run.step">["data"]): boolean {
+  return tool === "ask_human" || tool === "submit_review" || (kind === "reply" && summary === "");
+}
+
 /** Whether an event says something that no other one does. */
 function isNews(event: EventView): boolean {
   switch (event.type) {
@@ -28,10 +33,7 @@ function isNews(event: EventView): boolean {
     case "run.status":
       return ["running", "waiting"].includes(event.data.status) && ![null, "Paused."].includes(event.data.reason);
     case "run.step":
-      return (
-        event.data.failed ||
-        (event.data.tool !== "ask_human" && (event.data.kind !== "reply" || event.data.summary !== ""))
-      );
+      return event.data.failed || !isToldElsewhere(event.data);
     case "proposal.status":
       return (
         ["applied", "reverted", "pending"].includes(event.data.status) ||

@@ -9,9 +9,9 @@ import { Query } from "@/components/ui/query";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { GoalView, UnitView } from "@/lib/goals/schema";
 import { inTreeOrder } from "../graph/family";
-import { isUnderWay } from "../standing";
-import { UnitName, useUnits } from "../units";
+import { useUnits } from "../units";
 import { describeBeat } from "./describe-beat";
+import { Lane } from "./lane";
 import { Line } from "./line";
 import { StepLine } from "./step-line";
 import { type Beat, narrow } from "./story";
@@ -19,17 +19,7 @@ import { useFollow } from "./use-follow";
 import { useStory } from "./use-story";
 import { WritingNow } from "./writing-now";
 
-const USUAL_ROW_PX = 32;
-
-/** Where the story turns to another unit. */
-function Turn({ unitId }: { unitId: string | null }): ReactNode {
-  const isTask = useUnits().byId.get(unitId ?? "")?.parent_id;
-  return (
-    <div className="flex items-center gap-2 px-3.5 pt-1 font-medium text-muted text-xs after:h-px after:grow after:bg-line">
-      {isTask ? <UnitName id={unitId} /> : <span className="py-1">The whole goal</span>}
-    </div>
-  );
-}
+const USUAL_ROW_PX = 30;
 
 type BeatsProps = { goal: GoalView; beats: Beat[]; only: UnitView[] | null };
 
@@ -80,12 +70,13 @@ function Beats({ goal, beats, only }: BeatsProps): ReactNode {
                 style={{ top: start }}
                 className="absolute inset-x-0"
               >
-                {unitAt(index) !== unitAt(index - 1) && <Turn unitId={unitAt(index)} />}
-                {beats[index] && draw(beats[index])}
+                <Lane unitId={unitAt(index)} turns={index === 0 || unitAt(index) !== unitAt(index - 1)}>
+                  {beats[index] && draw(beats[index])}
+                </Lane>
               </li>
             ))}
           </ol>
-          {isUnderWay(goal) && (
+          {goal.finished_at === null && (
             <WritingNow goalId={goal.id} runIds={only && new Set(only.flatMap((unit) => unit.run_ids))} />
           )}
         </div>

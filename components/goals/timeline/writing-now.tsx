@@ -3,28 +3,30 @@
 import { PenLine } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLiveOutput } from "@/components/api/live";
-import { useUnits } from "../units";
 import { AgentName, useSpeaker } from "./agent-name";
+import { Lane } from "./lane";
 import { Line } from "./line";
 
 const SHOWN_RUNS = 4;
 
 function Writing({ runId, text }: { runId: string; text: string }): ReactNode {
-  const unit = useUnits().byId.get(useSpeaker(runId)?.unit_id ?? "");
+  const unitId = useSpeaker(runId)?.unit_id ?? null;
   const headline = (
     <span className="text-muted">
-      <AgentName runId={runId} /> is at work{unit?.parent_id && ` on ${unit.title}`}
+      <AgentName runId={runId} /> is at work
     </span>
   );
   return (
-    <Line icon={PenLine} tone="active" headline={headline}>
-      <div className="flex max-h-[6lh] flex-col justify-end overflow-hidden">
-        <p className="wrap-anywhere whitespace-pre-wrap">
-          {text.trimEnd()}
-          <span className="ml-1 inline-block h-3.5 w-1.5 animate-pulse bg-accent align-middle" />
-        </p>
-      </div>
-    </Line>
+    <Lane unitId={unitId} turns>
+      <Line icon={PenLine} tone="active" headline={headline}>
+        <div className="flex max-h-[6lh] flex-col justify-end overflow-hidden">
+          <p className="wrap-anywhere whitespace-pre-wrap">
+            {text.trimEnd()}
+            <span className="ml-1 inline-block h-3.5 w-1.5 animate-pulse bg-accent align-middle" />
+          </p>
+        </div>
+      </Line>
+    </Lane>
   );
 }
 

@@ -1,0 +1,38 @@
+"use client";
+
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { UnitName, useUnits } from "../units";
+
+type LaneProps = {
+  unitId: string | null;
+  /** The row before it is about another unit. */
+  turns: boolean;
+  children: ReactNode;
+};
+
+/** Says which task a row is about: in a column beside it, or on a phone above it. */
+export function Lane({ unitId, turns, children }: LaneProps): ReactNode {
+  const { byId } = useUnits();
+  if (byId.size === 1) {
+    return children;
+  }
+  return (
+    <div className="md:flex">
+      <div
+        className={clsx(
+          "flex shrink-0 items-start pt-0.5 pl-3.5 text-xs md:w-36 md:border-r md:pr-3",
+          turns ? "max-md:mt-1 max-md:border-t max-md:pr-3.5" : "max-md:hidden",
+        )}
+      >
+        {turns &&
+          (byId.get(unitId ?? "")?.parent_id ? (
+            <UnitName id={unitId} />
+          ) : (
+            <span className="py-1 text-muted">The whole goal</span>
+          ))}
+      </div>
+      {children}
+    </div>
+  );
+}
