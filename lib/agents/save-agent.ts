@@ -45,6 +45,9 @@ export async function saveAgent(actor: Actor, { id, yaml, replaces, sample = fal
 }
 
 function idFaults(read: Definition, id: string): Remark[] {
+  if (id === "new") {
+    return [{ path: ["id"], message: "This id is the address of the page that creates agents. Choose another" }];
+  }
   return read.id === id ? [] : [{ path: ["id"], message: `This says "${read.id}", but it is being saved as "${id}"` }];
 }
 

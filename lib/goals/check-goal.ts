@@ -1,3 +1,4 @@
+import type { Actor } from "@/lib/access/actor";
 import { agentNames, requireAgents } from "@/lib/agents/revisions";
 import { ReinsError } from "@/lib/base/errors";
 import { describeIssues } from "@/lib/base/issues";
@@ -6,6 +7,7 @@ import { loadInstanceSettings } from "@/lib/projects/instance-settings";
 import { loadProject, type Project } from "@/lib/projects/project";
 import { type GoalSettings, resolveSettings } from "@/lib/projects/settings";
 import { requiredChecks } from "@/lib/proposals/gather-evidence";
+import { refuseLooser } from "./looser-settings";
 import type { NewGoal } from "./schema";
 import { graphFaults } from "./task-graph";
 import type { Budget, Task } from "./tasks";
@@ -15,7 +17,7 @@ function invalid(message: string): ReinsError {
 }
 
 /** Refuses a goal that could not run as written, and returns the settings that it would take if it started now. */
-export async function checkGoal(reader: Reader, goal: NewGoal): Promise<GoalSettings> {
+export async function checkGoal(reader: Reader, goal: NewGoal, author?: Actor): Promise<GoalSettings> {
   const { agent_id, plan, tasks, project_id } = goal;
   if ([agent_id !== undefined, plan === true, tasks !== undefined].filter(Boolean).length !== 1) {
     throw invalid("Say who does the work with exactly one of agent_id, plan: true and tasks.");
@@ -24,7 +26,11 @@ export async function checkGoal(reader: Reader, goal: NewGoal): Promise<GoalSett
     throw invalid(`project_id: There is no project "${project_id}". Add it in Settings first.`);
   }
   const project = project_id ? await loadProject(reader, project_id) : null;
-  const settings = resolveSettings(await loadInstanceSettings(reader), project?.settings ?? {}, goal.settings ?? {});
+  const inherited = resolveSettings(await loadInstanceSettings(reader), project?.settings ?? {});
+  if (author && project) {
+    refuseLooser(author, inherited, goal);
+  }
+  const settings = resolveSettings(inherited, goal.settings ?? {});
   await requireAgents(reader, { agent_id });
   await checkSettings(reader, settings, project, agent_id === undefined);
   if (plan && !settings.planner_agent_id) {

@@ -39,7 +39,7 @@ export function draftOf(goal: Goal): NewGoal {
 /** A draft has units already, so that it can be shown as it will run. */
 export function createDraft(actor: Actor, given: NewGoal): Promise<Goal> {
   return transact(async (tx) => {
-    const settings = await checkGoal(tx, given);
+    const settings = await checkGoal(tx, given, actor);
     const identity = { id: newId("goal"), rootId: newId("unit"), ownerId: actor.id };
     const goal = await tx.goal.create({ data: { ...identity, ...columnsOf(given), status: "draft" } });
     await addUnits(tx, goal, given, settings);
@@ -48,8 +48,8 @@ export function createDraft(actor: Actor, given: NewGoal): Promise<Goal> {
   });
 }
 
-export async function rewriteDraft(tx: Tx, goal: Goal, given: NewGoal): Promise<Goal> {
-  const settings = await checkGoal(tx, given);
+export async function rewriteDraft(tx: Tx, actor: Actor, goal: Goal, given: NewGoal): Promise<Goal> {
+  const settings = await checkGoal(tx, given, actor);
   await tx.unit.deleteMany({ where: { goalId: goal.id } });
   await addUnits(tx, goal, given, settings);
   return updateGoal(tx, goal, columnsOf(given));

@@ -83,6 +83,8 @@ export type GoalSummary = z.infer<typeof goalSummary>;
 
 export const goalView = goalSummary.extend({
   objective: z.string(),
+  is_promotion: z.boolean().describe("It promotes the candidate branch"),
+  reverts_id: z.string().nullable().describe("The proposal that it undoes"),
   settings: goalOverrides.describe("A draft's own overrides; every value once it has started"),
   draft: staffing
     .extend({ tasks: z.array(task).optional() })

@@ -100,6 +100,8 @@ export async function showGoal(goal: Goal): Promise<GoalView> {
   return {
     ...(await goalViewer([goal]))(goal),
     objective: goal.objective,
+    is_promotion: goal.promotesSeq !== null,
+    reverts_id: goal.revertsId,
     settings: overridesOf(goal),
     draft: goal.status === "draft" ? fromJson(staffing, goal.staffing) : null,
     root: found(

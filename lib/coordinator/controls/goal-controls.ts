@@ -4,6 +4,7 @@ import type { Severity } from "@/lib/base/steering";
 import { checkGoal, checkSettings } from "@/lib/goals/check-goal";
 import { draftOf, rewriteDraft } from "@/lib/goals/drafts";
 import { budgetColumns, budgetOf, loadGoal, moveGoal, overridesOf, settingsOf, updateGoal } from "@/lib/goals/goal";
+import { refuseLooser } from "@/lib/goals/looser-settings";
 import type { GoalEdit, NewGoal } from "@/lib/goals/schema";
 import { goalStates } from "@/lib/goals/states";
 import { loadUnit, moveUnit } from "@/lib/goals/units";
@@ -74,8 +75,9 @@ export function editGoal(actor: Actor, { id, ...edit }: GoalEdit): Promise<void>
     if (goal.status === "draft") {
       const isRestaffed = edit.agent_id !== undefined || edit.plan === true || edit.tasks !== undefined;
       const cleared = isRestaffed ? { agent_id: undefined, plan: undefined, tasks: undefined } : {};
-      turn.goal = await rewriteDraft(tx, goal, { ...draftOf(goal), ...cleared, ...edit, budget });
+      turn.goal = await rewriteDraft(tx, actor, goal, { ...draftOf(goal), ...cleared, ...edit, budget });
     } else {
+      refuseLooser(actor, settingsOf(goal), edit);
       await amend(turn, { ...edit, budget });
     }
     append(tx, { stream: id, by: actor }, { type: "goal.edited", data: { fields: describeEdit(edit) } });

@@ -2,6 +2,7 @@ import type { Actor } from "@/lib/access/actor";
 import { requireAgents } from "@/lib/agents/revisions";
 import { ReinsError } from "@/lib/base/errors";
 import { budgetColumns, budgetOf, loadGoal, settingsOf } from "@/lib/goals/goal";
+import { refuseLooser } from "@/lib/goals/looser-settings";
 import { unfinished } from "@/lib/goals/states";
 import type { Budget, Task } from "@/lib/goals/tasks";
 import { loadUnit, moveUnit } from "@/lib/goals/units";
@@ -136,6 +137,7 @@ export function startUnit(actor: Actor, { id, tasks, agent_id }: Start): Promise
   return turnOnUnit(actor, id, ["in_review", "pending"], async (turn, unit) => {
     if (unit.status === "in_review") {
       const planned = waitingPlan(unit);
+      refuseLooser(actor, settingsOf(turn.goal, unit), { tasks });
       await checkPlan(turn, unit, tasks ?? planned);
       return acceptPlan(turn, unit, tasks ?? planned);
     }
@@ -168,6 +170,7 @@ export function editUnit(actor: Actor, { id, budget, tasks }: UnitEdit): Promise
     const { tx, goal } = turn;
     if (tasks) {
       waitingPlan(unit);
+      refuseLooser(actor, settingsOf(goal, unit), { tasks });
       await checkPlan(turn, unit, tasks);
     }
     await tx.unit.update({
