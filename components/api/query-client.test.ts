@@ -50,6 +50,13 @@ describe("live refreshing", () => {
     expect(slow.shown()).toBe(500);
   });
 
+  it("rests a costly query for longer than it takes", async () => {
+    const page = openPage();
+    const costly = page.show("goal", 500);
+    await page.change(1000);
+    expect(costly.fetches()).toBeLessThan(7);
+  });
+
   it("leaves an immutable query alone", async () => {
     const page = openPage();
     const diff = page.show("diff", 5, { immutable: true });

@@ -14,9 +14,18 @@ declare module "@tanstack/react-query" {
 const FRESH_MS = 10_000;
 const RETRIES = 2;
 const REFRESH_GAP_MS = 400;
+const REST_FACTOR = 4;
+const LONGEST_REST_MS = 4000;
 
 function canChange(query: Pick<Query, "meta">): boolean {
   return !query.meta?.immutable;
+}
+
+/** An answer that was slow to come is costly to make, so asking again at once would slow the work that it shows. */
+function isRested(query: Query, askedAt: number | undefined): boolean {
+  const { fetchStatus, dataUpdatedAt } = query.state;
+  const tookMs = dataUpdatedAt - (askedAt ?? dataUpdatedAt);
+  return fetchStatus === "idle" && Date.now() - dataUpdatedAt >= Math.min(tookMs * REST_FACTOR, LONGEST_REST_MS);
 }
 
 export function createQueryClient(): QueryClient {
@@ -51,6 +60,7 @@ export function createQueryClient(): QueryClient {
  */
 export function createRefresher(queries: QueryClient): () => void {
   const behind = new Set<Query>();
+  const askedAt = new WeakMap<Query, number>();
   let resting = false;
 
   function catchUp(): void {
@@ -58,9 +68,10 @@ export function createRefresher(queries: QueryClient): () => void {
     if (!resting) {
       return;
     }
-    const idle = new Set([...behind].filter((query) => query.state.fetchStatus === "idle"));
+    const idle = new Set([...behind].filter((query) => isRested(query, askedAt.get(query))));
     for (const query of idle) {
       behind.delete(query);
+      askedAt.set(query, Date.now());
     }
     void queries.invalidateQueries({ predicate: (query) => idle.has(query) });
     setTimeout(catchUp, REFRESH_GAP_MS);
