@@ -3,14 +3,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { Check, Pause, RotateCw } from "lucide-react";
 import { type MouseEvent, type ReactNode, useEffect, useState } from "react";
-import { api, client } from "@/components/api/client";
+import { api } from "@/components/api/client";
 import { SHORT_HASH } from "@/components/diffs/describe-file";
-import { Button } from "@/components/ui/button";
-import { Confirm } from "@/components/ui/confirm";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { DecisionBar } from "@/components/ui/page";
 import { plural } from "@/lib/base/text";
 import type { ProposalDetail } from "@/lib/proposals/schema";
-import { openVerdicts, stageOf, targetOf, type Verdict } from "./stage";
+import { stageOf, targetOf, type Verdict, verdictsOn } from "./stage";
 import { TimeLeft } from "./time-left";
 import { useDraft } from "./use-draft";
 import { VerdictDialog } from "./verdict-dialog";
@@ -61,17 +60,9 @@ function StageAction({ proposal }: Props): ReactNode {
       );
     case "conflicted":
       return (
-        <Confirm
-          trigger={
-            <Button variant="primary" permission="goals.write">
-              Restart
-            </Button>
-          }
-          title="Restart this work"
-          description={`The agent starts over from ${targetOf(proposal)} as it is now, with all feedback so far.`}
-          action="Restart"
-          onConfirm={() => client.units.retry({ id: proposal.unit_id, fresh: true })}
-        />
+        <ButtonLink href={`/conflicts/${proposal.conflict_id}`} variant="primary">
+          Choose a way forward
+        </ButtonLink>
       );
     default:
       return null;
@@ -84,7 +75,7 @@ export function Decision({ proposal }: Props): ReactNode {
   const ask = (verdict: Verdict) => (event: MouseEvent<HTMLElement>) =>
     setAsking({ verdict, opener: event.currentTarget });
   const stage = stageOf(proposal);
-  const open = openVerdicts[stage];
+  const open = verdictsOn(proposal);
   return (
     <>
       {open.length > 0 && (

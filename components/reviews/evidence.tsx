@@ -1,6 +1,7 @@
 import { ChevronRight, Flag as FlagIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { visibleName } from "@/components/diffs/visible-text";
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Duration } from "@/components/ui/figures";
@@ -8,7 +9,7 @@ import { List } from "@/components/ui/list";
 import { LogView } from "@/components/ui/log-view";
 import { Section } from "@/components/ui/page";
 import { Status } from "@/components/ui/status";
-import type { Evidence, Flag, ProposalDetail } from "@/lib/proposals/schema";
+import type { Evidence, Flag, ProposalDetail, ProposalView } from "@/lib/proposals/schema";
 
 const FLAGS_AT_ONCE = 10;
 
@@ -27,7 +28,8 @@ const flagNames: Record<Flag["kind"], string> = {
   conflict_markers: "Conflict markers",
 };
 
-function Check({ check: { kind, command, exit_code, duration_ms, output } }: { check: Evidence }): ReactNode {
+function Check({ check, onMerge }: { check: Evidence; onMerge: boolean }): ReactNode {
+  const { kind, command, commit, exit_code, duration_ms, output } = check;
   return (
     <li>
       <details open={exit_code !== 0} className="group">
@@ -35,6 +37,7 @@ function Check({ check: { kind, command, exit_code, duration_ms, output } }: { c
           <Status of="check" value={exit_code === 0 ? "pass" : "fail"} as="icon" />
           <span className="flex min-w-0 grow flex-wrap items-baseline gap-x-3">
             <span className="font-medium">{checkNames[kind]}</span>
+            {onMerge && <Badge title={`It ran on ${commit}, the merge with the branch.`}>On the merge</Badge>}
             <code className="wrap-anywhere min-w-0 grow text-xs">{command}</code>
             <span className="text-muted text-sm tabular-nums">
               {exit_code === null ? "No exit code" : `Exit code ${exit_code}`} · <Duration ms={duration_ms} />
@@ -43,12 +46,22 @@ function Check({ check: { kind, command, exit_code, duration_ms, output } }: { c
           <ChevronRight className="size-3.5 text-muted transition-transform group-open:rotate-90" />
         </summary>
         <LogView
-          label={`Output of ${kind}`}
+          label={`Output of ${kind}${onMerge ? " on the merge" : ""}`}
           text={output || "It printed nothing."}
           className="rounded-none border-x-0 border-b-0"
         />
       </details>
     </li>
+  );
+}
+
+export function Checks({ proposal }: { proposal: ProposalView }): ReactNode {
+  return (
+    <List label="Checks">
+      {proposal.evidence.map((check) => (
+        <Check key={check.kind + check.commit} check={check} onMerge={check.commit !== proposal.commit} />
+      ))}
+    </List>
   );
 }
 
@@ -82,16 +95,16 @@ function Flags({ flags, onOpen }: { flags: Flag[]; onOpen: (path: string) => voi
 
 type EvidenceProps = { proposal: ProposalDetail; onOpen: (path: string) => void };
 
-export function EvidenceSection({ proposal: { evidence, flags }, onOpen }: EvidenceProps): ReactNode {
+export function EvidenceSection({ proposal, onOpen }: EvidenceProps): ReactNode {
+  const { evidence, flags } = proposal;
+  const subject = evidence.every(({ commit }) => commit === proposal.commit)
+    ? "on exactly this commit"
+    : "on this commit or, where marked, on its merge with the branch";
   const ran = evidence.length > 0;
   return (
-    <Section title="Evidence" description={ran && "Reins ran these itself, on exactly this commit."}>
+    <Section title="Evidence" description={ran && `Reins ran these itself, ${subject}.`}>
       {ran ? (
-        <List label="Checks">
-          {evidence.map((check) => (
-            <Check key={check.kind} check={check} />
-          ))}
-        </List>
+        <Checks proposal={proposal} />
       ) : (
         <Callout tone="unsure" title="No check was required">
           <span className="text-muted">Reins ran no build and no tests on this commit.</span>

@@ -1,10 +1,16 @@
 import type { ReactNode } from "react";
 import { Status } from "@/components/ui/status";
 import type { ProposalView } from "@/lib/proposals/schema";
-import { stageOf } from "./stage";
+import { isDropped, stageOf } from "./stage";
 
 /** Amber only while a person is needed, which the status alone does not say. */
 export function StageBadge({ proposal }: { proposal: ProposalView }): ReactNode {
   const stage = stageOf(proposal);
+  if (stage === "applied" && proposal.branch === "candidate") {
+    return <Status of="proposal" value="on_candidate" />;
+  }
+  if (isDropped(proposal)) {
+    return <Status of="proposal" value="dropped" />;
+  }
   return <Status of="proposal" value={stage === "held" || stage === "agent_review" ? stage : proposal.status} />;
 }

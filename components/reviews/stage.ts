@@ -40,6 +40,14 @@ export const openVerdicts: Record<Stage, Verdict[]> = {
   reverted: [],
 };
 
-export function targetOf({ gate, target_branch }: ProposalDetail): string {
-  return gate === "task" ? "the goal's staging branch" : target_branch;
+export function verdictsOn(proposal: ProposalDetail): Verdict[] {
+  return openVerdicts[stageOf(proposal)].filter((verdict) => verdict !== "requestChanges" || proposal.has_agent);
+}
+
+export function isDropped({ status, branch, landed_commit }: ProposalView): boolean {
+  return status === "reverted" && branch === "candidate" && landed_commit === null;
+}
+
+export function targetOf({ branch, target_branch }: Pick<ProposalDetail, "branch" | "target_branch">): string {
+  return { staging: "the goal's staging branch", candidate: "the candidate branch", target: target_branch }[branch];
 }

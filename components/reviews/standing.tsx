@@ -2,13 +2,12 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { visibleLines } from "@/components/diffs/visible-text";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { CopyId } from "@/components/ui/copy";
 import type { ProposalDetail } from "@/lib/proposals/schema";
-import { stageOf, targetOf } from "./stage";
+import { Landed } from "./landed";
+import { isDropped, stageOf, targetOf } from "./stage";
 import { TimeLeft } from "./time-left";
 import { WhatsNext } from "./whats-next";
 
@@ -16,6 +15,9 @@ import { WhatsNext } from "./whats-next";
 export function Standing({ proposal }: { proposal: ProposalDetail }): ReactNode {
   const target = targetOf(proposal);
   const approval = `Approved by ${proposal.approved_by}.`;
+  const conflict = proposal.conflict_id && (
+    <ButtonLink href={`/conflicts/${proposal.conflict_id}`}>Open the conflict</ButtonLink>
+  );
   switch (stageOf(proposal)) {
     case "needs_review":
       return (
@@ -61,16 +63,16 @@ export function Standing({ proposal }: { proposal: ProposalDetail }): ReactNode 
         </Callout>
       );
     case "applied":
-      return (
-        <Callout tone="ok" title={`Merged into ${target}`}>
-          It landed as <CopyId value={proposal.landed_commit ?? ""} length={SHORT_HASH} />. {approval}
-        </Callout>
-      );
+      return <Landed proposal={proposal} />;
     case "reverted":
-      return <Callout title="Reverted">It landed on {target}, and was then taken back.</Callout>;
+      return isDropped(proposal) ? (
+        <Callout title="Dropped">It was taken off the candidate branch, and will not be promoted.</Callout>
+      ) : (
+        <Callout title="Reverted">It landed on {target}, and was then taken back.</Callout>
+      );
     case "rejected":
       return (
-        <Callout title="Rejected">
+        <Callout title="Rejected" action={conflict}>
           Nothing of it reached {target}.{" "}
           <Link href={`/goals/${proposal.goal_id}`} className="link">
             See the goal
@@ -78,12 +80,22 @@ export function Standing({ proposal }: { proposal: ProposalDetail }): ReactNode 
         </Callout>
       );
     case "conflicted":
-      return <WhatsNext proposal={proposal} tone="attention" title={`It no longer merges into ${target}`} />;
+      return (
+        <Callout tone="attention" title={`It no longer merges into ${target}`} action={conflict}>
+          Newer work there changed the same files.
+        </Callout>
+      );
     case "checks_failed":
       return (
         <WhatsNext proposal={proposal} tone="danger" title="A required check failed, so this cannot be approved" />
       );
     case "superseded":
-      return <WhatsNext proposal={proposal} tone="neutral" title="This revision was sent back" />;
+      return conflict ? (
+        <Callout title={`It met a conflict on ${target}`} action={conflict}>
+          Other work has taken its place.
+        </Callout>
+      ) : (
+        <WhatsNext proposal={proposal} tone="neutral" title="This revision was sent back" />
+      );
   }
 }

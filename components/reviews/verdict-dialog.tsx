@@ -35,7 +35,9 @@ function wordingOf(verdict: Verdict, proposal: ProposalDetail): Wording {
     case "reject":
       return {
         title: `Reject ${commit}`,
-        effect: "This work is cancelled for good, with all that depends on it. To have it put right, request changes.",
+        effect: proposal.has_agent
+          ? "This work is cancelled for good, with all that depends on it. To have it put right, request changes."
+          : `Its goal is cancelled, and ${target} stays as it is.`,
         action: `Reject ${commit}`,
       };
   }

@@ -7,6 +7,7 @@ import { tags } from "@lezer/highlight";
 import CodeMirror, { EditorView } from "@uiw/react-codemirror";
 import { type ReactNode, useMemo } from "react";
 import type { Finding, Reading } from "@/lib/base/read-document";
+import { setup, theme } from "./editor-look";
 
 type Read = (text: string) => Reading<unknown>;
 
@@ -21,30 +22,10 @@ function diagnose({ state: { doc } }: EditorView, read: Read): Diagnostic[] {
   return [...errors.map((error) => mark(error, "error")), ...warnings.map((warning) => mark(warning, "info"))];
 }
 
-const theme = EditorView.theme({
-  "&": { height: "100%" },
-  "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "inherit", lineHeight: "1.65" },
-  ".cm-content": { padding: "10px 0", caretColor: "var(--color-fg)" },
-  ".cm-gutters": { background: "none", border: "none", color: "var(--color-muted)" },
-  ".cm-tooltip": { background: "var(--color-overlay)", border: "1px solid var(--color-line-strong)" },
-});
-
 const colours = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--color-accent)" },
   { tag: [tags.comment, tags.punctuation], color: "var(--color-muted)" },
 ]);
-
-const setup = {
-  foldGutter: false,
-  drawSelection: false,
-  allowMultipleSelections: false,
-  highlightActiveLine: false,
-  highlightActiveLineGutter: false,
-  highlightSelectionMatches: false,
-  autocompletion: false,
-  searchKeymap: false,
-};
 
 type CodeEditorProps = {
   label: string;

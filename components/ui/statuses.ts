@@ -9,6 +9,7 @@ import {
   Clock,
   Eye,
   FlaskConical,
+  GitBranch,
   GitMerge,
   GitPullRequestClosed,
   Hand,
@@ -19,6 +20,7 @@ import {
   ShieldCheck,
   ShieldQuestionMark,
   ShieldX,
+  Timer,
   Undo2,
 } from "lucide-react";
 import type { Tone } from "./tone";
@@ -65,11 +67,26 @@ const table = {
     agent_review: look(LoaderCircle, "active", "Agent review", "An agent is reviewing it."),
     held: look(Hand, "attention", "Held up", "It is approved, and something is in the way of its landing."),
     approved: look(CircleArrowRight, "active", "Approved", "It is approved, and has not landed yet."),
-    applied: look(GitMerge, "ok", "Merged", "It has landed on the target branch."),
+    applied: look(GitMerge, "ok", "Merged", "It has landed on its branch."),
+    on_candidate: look(GitBranch, "ok", "On candidate", "It reaches the target when the candidate is promoted."),
+    dropped: look(Undo2, "neutral", "Dropped", "It was taken off the candidate branch."),
     conflicted: look(OctagonAlert, "attention", "Conflicted", "It no longer merges cleanly."),
     rejected: look(GitPullRequestClosed, "neutral", "Rejected", "It was turned down, and will not land."),
     superseded: look(CircleArrowRight, "neutral", "Superseded", "Newer work took its place."),
     reverted: look(Undo2, "neutral", "Reverted", "It landed, and was then taken back."),
+  },
+  queue: {
+    landing: look(LoaderCircle, "active", "Landing", "It is being merged, and checked in that form."),
+    queued: look(Clock, "neutral", "Queued", "It lands after those ahead of it on its branch."),
+    countdown: look(Timer, "active", "Counting down", "It takes its turn when its countdown ends."),
+    waiting: look(Hand, "attention", "Held up", "Something is in its way. It holds up no other."),
+  },
+  conflict: {
+    open: look(Hand, "attention", "Open", "It waits for a person to choose a way forward."),
+    reconciling: look(CircleArrowRight, "active", "Reconciling", "A new unit is to combine both changes."),
+    restarted: look(Undo2, "neutral", "Restarted", "The proposal was rejected, and its work began again."),
+    resolved: look(CircleCheck, "ok", "Resolved", "Its files were settled."),
+    closed: look(Ban, "neutral", "Closed", "Its work ended before it was settled."),
   },
   verification: {
     verified: look(ShieldCheck, "ok", "Verified", "It has acceptance checks, and every check passed."),

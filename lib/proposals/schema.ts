@@ -121,6 +121,7 @@ export type ProposalView = z.infer<typeof proposalView>;
 export const proposalDetail = proposalView.extend({
   target_branch: z.string(),
   conflict_id: z.string().nullable(),
+  has_agent: z.boolean().describe("False for a revert or a promotion, which has no agent to send it back to"),
   reviews: z.array(reviewView),
   revisions: z
     .array(

@@ -63,8 +63,13 @@ export async function detailProposal(proposal: Proposal, readerId: string): Prom
     select: { id: true, commit: true, status: true, reviews: { orderBy: { id: "asc" } } },
   });
   const conflict = await db().conflict.findUnique({ where: { proposalId: proposal.id }, select: { id: true } });
+  const staffed = await db().unit.findFirst({
+    where: { goalId: proposal.goalId, agentId: { not: null } },
+    select: { id: true },
+  });
   return {
     ...showProposal(proposal),
+    has_agent: staffed !== null,
     conflict_id: conflict?.id ?? null,
     target_branch: targetBranch,
     reviews: revisions.find(({ id }) => id === proposal.id)?.reviews.map(showReview) ?? [],
