@@ -13,7 +13,7 @@ import type { Evidence, Flag, ProposalDetail, ProposalView } from "@/lib/proposa
 
 const FLAGS_AT_ONCE = 10;
 
-const checkNames: Record<Evidence["kind"], string> = {
+export const checkNames: Record<Evidence["kind"], string> = {
   setup: "Set-up",
   build: "Build",
   test: "Tests",
