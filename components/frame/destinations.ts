@@ -1,4 +1,4 @@
-import { Bot, GitPullRequest, Inbox, type LucideIcon, Settings, ShieldCheck, Target } from "lucide-react";
+import { Bot, GitBranch, GitPullRequest, Inbox, type LucideIcon, Settings, ShieldCheck, Target } from "lucide-react";
 
 export type Destination = {
   href: string;
@@ -13,6 +13,7 @@ export const destinations: Destination[] = [
   { href: "/", label: "Inbox", icon: Inbox, tab: true },
   { href: "/goals", label: "Goals", icon: Target, tab: true },
   { href: "/reviews", label: "Reviews", icon: GitPullRequest, tab: true },
+  { href: "/branches", label: "Branches", icon: GitBranch, tab: false },
   { href: "/agents", label: "Agents", icon: Bot, tab: true },
   { href: "/runs", label: "Run proofs", icon: ShieldCheck, tab: false },
   { href: "/settings", label: "Settings", icon: Settings, tab: true },

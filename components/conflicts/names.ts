@@ -1,0 +1,5 @@
+import type { ConflictView } from "@/lib/proposals/conflicts/schema";
+
+export function nameOfConflict({ kind }: ConflictView, targetBranch: string): string {
+  return { task: "Task Conflict", candidate: "Candidate Conflict", target: `Conflict with ${targetBranch}` }[kind];
+}
