@@ -21,7 +21,7 @@ function Heading({ conflict, proposal, branch }: Clash): ReactNode {
   return (
     <PageHeader
       back={{ href: `/branches?project=${conflict.project_id}`, label: "Branches" }}
-      title={nameOfConflict(conflict, proposal.target_branch)}
+      title={nameOfConflict(conflict.kind, proposal.target_branch)}
       badges={
         <div className="flex gap-1.5">
           <Status of="conflict" value={conflict.status} />

@@ -1,5 +1,5 @@
 import type { ConflictView } from "@/lib/proposals/conflicts/schema";
 
-export function nameOfConflict({ kind }: ConflictView, targetBranch: string): string {
+export function nameOfConflict(kind: ConflictView["kind"], targetBranch: string): string {
   return { task: "Task Conflict", candidate: "Candidate Conflict", target: `Conflict with ${targetBranch}` }[kind];
 }

@@ -30,7 +30,7 @@ export function OpenConflicts({ projectId, targetBranch }: { projectId: string; 
                 href={`/conflicts/${conflict.id}`}
                 leading={<GitMergeConflict className="text-attention" />}
                 title={conflict.title}
-                detail={`${nameOfConflict(conflict, targetBranch)} · ${plural(conflict.paths.length, "file")}`}
+                detail={`${nameOfConflict(conflict.kind, targetBranch)} · ${plural(conflict.paths.length, "file")}`}
                 meta={<RelativeTime at={conflict.created_at} />}
               />
             ))}

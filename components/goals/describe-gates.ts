@@ -22,6 +22,7 @@ export function describeGates(settings: GoalSettings, hasTasks: boolean): string
     checks.length > 0 && `The ${checks.join(" and ")} must pass.`,
     hasTasks && `Each task's change is approved by ${at("task")}.`,
     `What lands is approved by ${at("workspace")}.`,
+    settings.target === "candidate" && "It lands on the candidate branch, to be promoted later.",
   ];
   return sentences.filter(Boolean).join(" ");
 }

@@ -14,7 +14,7 @@ import type { GoalView } from "@/lib/goals/schema";
 import { ActButton } from "./act-button";
 import { CostAgainstBudget } from "./cost";
 import { AmendGoal } from "./form/amend-goal";
-import { isUnderWay } from "./standing";
+import { hasNoAgent, isUnderWay } from "./standing";
 
 function Actions({ goal }: { goal: GoalView }): ReactNode {
   const { id, title, status } = goal;
@@ -31,7 +31,7 @@ function Actions({ goal }: { goal: GoalView }): ReactNode {
   if (status !== "draft") {
     return (
       <>
-        <AmendGoal goal={goal} />
+        {!hasNoAgent(goal) && <AmendGoal goal={goal} />}
         {cancel}
       </>
     );
@@ -74,7 +74,7 @@ export function GoalHeader({ goal }: { goal: GoalView }): ReactNode {
           <span>
             {goal.owner.name}, <RelativeTime at={goal.created_at} />
           </span>
-          <CostAgainstBudget goal={goal} />
+          {!hasNoAgent(goal) && <CostAgainstBudget goal={goal} />}
           {budget.max_duration_ms !== null && <span>Time limit {spellDuration(budget.max_duration_ms)}</span>}
         </div>
       }

@@ -12,7 +12,7 @@ import { UnitMap } from "./graph/unit-map";
 import { Inspector } from "./inspector";
 import { Needs } from "./needs/needs";
 import { Outcome } from "./outcome";
-import { isUnderWay } from "./standing";
+import { hasNoAgent, isUnderWay } from "./standing";
 import { Timeline } from "./timeline/timeline";
 import { UnitsProvider } from "./units";
 
@@ -29,7 +29,7 @@ function Workspace({ goal }: { goal: GoalView }): ReactNode {
           {hasTasks && <UnitMap goal={goal} />}
           <div className="order-1 space-y-3">
             <Timeline goal={goal} />
-            {isUnderWay(goal) && <FeedbackBox goal={goal} />}
+            {isUnderWay(goal) && !hasNoAgent(goal) && <FeedbackBox goal={goal} />}
           </div>
         </div>
         <Inspector goal={goal} />

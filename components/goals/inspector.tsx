@@ -21,7 +21,7 @@ import { CancelUnit } from "./cancel-unit";
 import { describeGates } from "./describe-gates";
 import { useInherited } from "./form/settings";
 import { Prose } from "./prose";
-import { isUnderWay } from "./standing";
+import { hasNoAgent, isUnderWay } from "./standing";
 import { UnitName, useUnits } from "./units";
 
 export const INSPECTOR_ID = "inspector";
@@ -111,7 +111,7 @@ function Gates({ goal, own = {} }: { goal: GoalView; own: GoalOverrides | undefi
   const settings = resolveSettings(goal.status === "draft" ? inherited : {}, goal.settings, own);
   return (
     <Part title="Gates">
-      <p>{describeGates(settings, goal.root.kind !== "task")}</p>
+      <p>{describeGates(settings, goal.root.kind !== "task" && !hasNoAgent(goal))}</p>
     </Part>
   );
 }
@@ -155,8 +155,15 @@ export function Inspector({ goal }: { goal: GoalView }): ReactNode {
           <Prose label={brief.label} text={brief.text} />
         </Part>
       )}
+      {goal.reverts_id && (
+        <Part title="Reverts">
+          <Link href={`/reviews/${goal.reverts_id}`} className="link">
+            The original change
+          </Link>
+        </Part>
+      )}
       {goal.project_id && <Gates goal={goal} own={detail?.settings} />}
-      {unit.output && (isTask || goal.status !== "succeeded") && (
+      {unit.output && !hasNoAgent(goal) && (isTask || goal.status !== "succeeded") && (
         <Part title="Output">
           <Prose label="Output" text={unit.output} />
         </Part>

@@ -41,7 +41,7 @@ function FileLabel({ path, settled }: { path: string; settled: boolean }): React
 }
 
 function Heading({ conflict, proposal }: Clash): ReactNode {
-  const back = { href: `/conflicts/${conflict.id}`, label: nameOfConflict(conflict, proposal.target_branch) };
+  const back = { href: `/conflicts/${conflict.id}`, label: nameOfConflict(conflict.kind, proposal.target_branch) };
   return <PageHeader back={back} title={`Resolve: ${conflict.title}`} />;
 }
 

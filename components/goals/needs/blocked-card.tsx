@@ -12,7 +12,9 @@ import { ActButton } from "../act-button";
 import { CancelUnit } from "../cancel-unit";
 import { NeedActions, NeedCard } from "../need-card";
 import { Prose } from "../prose";
+import { hasNoAgent } from "../standing";
 import { UnitName } from "../units";
+import { ConflictCard, StoppedPromotionCard } from "./landing-cards";
 import { RaiseBudget, Replan, Retry } from "./ways-forward";
 
 function Work({ unit: { output, run_ids, proposal_id } }: { unit: UnitView }): ReactNode {
@@ -47,9 +49,14 @@ export function BlockedCard({ goal, unit }: { goal: GoalView; unit: UnitView }):
     api.proposals.get.queryOptions({ input: proposal_id ? { id: proposal_id } : skipToken }),
   ).data;
   const isSpent = run?.failure === "budget" || run?.failure === "time_limit";
-  const isConflicted = proposal?.status === "conflicted";
   const hasWork = kind === "team" || (kind === "task" && runId !== undefined);
   const feedback = detail?.feedback ?? [];
+  if (proposal?.status === "conflicted") {
+    return <ConflictCard unit={unit} proposal={proposal} />;
+  }
+  if (proposal?.status === "checks_failed" && goal.is_promotion && hasNoAgent(goal)) {
+    return <StoppedPromotionCard proposal={proposal} />;
+  }
   return (
     <NeedCard icon={<OctagonAlert />} title="Blocked" subject={<UnitName id={id} />}>
       <p className="whitespace-pre-line">{reason}</p>
@@ -63,8 +70,8 @@ export function BlockedCard({ goal, unit }: { goal: GoalView; unit: UnitView }):
       </div>
       <NeedActions>
         {isSpent && detail && <RaiseBudget goal={goal} unit={detail} />}
-        <Retry unit={unit} primary={!isSpent} fresh={isConflicted} />
-        {hasWork && !isConflicted && (
+        {!hasNoAgent(goal) && <Retry unit={unit} primary={!isSpent} />}
+        {hasWork && (
           <ActButton permission="goals.write" act={() => client.units.review({ id })}>
             Review as it is
           </ActButton>

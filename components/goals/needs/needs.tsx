@@ -6,6 +6,7 @@ import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
 import { api, client } from "@/components/api/client";
 import { describeFailure } from "@/components/api/failure";
+import { waitsToBeStarted } from "@/components/conflicts/start-reconciling";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { limits } from "@/lib/base/limits";
@@ -15,6 +16,7 @@ import { NeedActions, NeedCard } from "../need-card";
 import { QuestionCard } from "../question-card";
 import { UnitName, useUnits } from "../units";
 import { BlockedCard } from "./blocked-card";
+import { ReconciliationCard } from "./landing-cards";
 import { CountdownCard, LandingCard, ReviewsCard } from "./proposal-cards";
 
 const PlanCard = dynamic(() => import("./plan-card"), { ssr: false });
@@ -40,6 +42,9 @@ function PausedCard({ unit: { id, reason } }: { unit: UnitView }): ReactNode {
 function cardFor(goal: GoalView, unit: UnitView): ReactNode {
   if (unit.status === "blocked") {
     return <BlockedCard goal={goal} unit={unit} />;
+  }
+  if (waitsToBeStarted(unit)) {
+    return <ReconciliationCard unit={unit} />;
   }
   if (unit.status === "in_review" && unit.kind === "plan") {
     return <PlanCard goal={goal} unitId={unit.id} />;

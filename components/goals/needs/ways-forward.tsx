@@ -29,7 +29,7 @@ function answerIn(data: FormData): { notes: string | undefined; agent_id: string
   return { notes: textIn(data, "notes"), agent_id: textIn(data, "agent_id") };
 }
 
-export function Retry({ unit, primary, fresh }: { unit: UnitView; primary: boolean; fresh: boolean }): ReactNode {
+export function Retry({ unit, primary }: { unit: UnitView; primary: boolean }): ReactNode {
   return (
     <Confirm
       trigger={
@@ -52,7 +52,6 @@ export function Retry({ unit, primary, fresh }: { unit: UnitView; primary: boole
         name="fresh"
         label="Fresh start"
         hint="Leave its conversation and files behind, and begin from the branch as it is now."
-        defaultChecked={fresh}
       />
     </Confirm>
   );

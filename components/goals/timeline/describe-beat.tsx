@@ -5,6 +5,7 @@ import {
   CornerDownRight,
   GitCommitHorizontal,
   GitMerge,
+  GitMergeConflict,
   Hand,
   ListTree,
   Megaphone,
@@ -30,6 +31,8 @@ import type { LineProps } from "./line";
 import type { Beat, BeatOf } from "./story";
 
 const NAMED_UNITS = 4;
+
+const WAYS: Record<string, string> = { reconciling: "Reconcile", restarted: "Restart", resolved: "Resolve manually" };
 
 function strong(text: string): ReactNode {
   return <strong className="font-medium text-fg">{text}</strong>;
@@ -121,7 +124,15 @@ function describeProposal(beat: BeatOf<"proposal.status">): LineProps {
         ),
       };
     case "reverted":
-      return { icon: Undo2, headline: sentence("Reverted", link) };
+      return {
+        icon: Undo2,
+        headline: sentence(
+          "Taken back",
+          <>
+            {link} {reason}
+          </>,
+        ),
+      };
     case "pending":
       return { icon: Hand, headline: sentence(nameIn(beat), <>held {link} for a person's review</>) };
     default:
@@ -134,6 +145,28 @@ function describeProposal(beat: BeatOf<"proposal.status">): LineProps {
         ),
       };
   }
+}
+
+function describeConflict(beat: BeatOf<"conflict.status">): LineProps {
+  const { conflict_id, status, reason } = beat.data;
+  const link = (text: string): ReactNode => (
+    <Link href={`/conflicts/${conflict_id}`} prefetch={false} className="link">
+      {text}
+    </Link>
+  );
+  if (status === "open") {
+    return { icon: GitMergeConflict, headline: sentence("Met", <>{link("a conflict")} with newer work</>) };
+  }
+  return {
+    icon: GitMergeConflict,
+    headline: sentence(
+      nameIn(beat),
+      <>
+        chose {WAYS[status]} for {link("the conflict")}
+      </>,
+    ),
+    children: reason && quote("Notes", reason),
+  };
 }
 
 function describeSignal({ actor, data }: BeatOf<"steering.received">): LineProps {
@@ -215,6 +248,8 @@ export function describeBeat(beat: Exclude<Beat, { type: "run.step" }>): LinePro
       return describeReview(beat);
     case "proposal.status":
       return describeProposal(beat);
+    case "conflict.status":
+      return describeConflict(beat);
     case "steering.received":
       return describeSignal(beat);
     case "steering.decided":
