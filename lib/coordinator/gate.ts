@@ -156,7 +156,7 @@ export async function approve(
 
 /** Landings on one branch take their turns in one queue. */
 export async function queueLanding({ tx }: Turn, unit: Unit, proposal: Proposal): Promise<Proposal> {
-  const queue = `land:${unit.parentId ?? proposal.projectId}:${proposal.branch}`;
+  const queue = landingQueue(unit.parentId ?? proposal.projectId, proposal.branch);
   enqueue(
     tx,
     landJob,
@@ -172,4 +172,9 @@ export async function queueLanding({ tx }: Turn, unit: Unit, proposal: Proposal)
 export async function resumeLanding(turn: Turn, unit: Unit, proposal: Proposal): Promise<void> {
   const move = { change: { waitingOn: null }, reason: "Trying to land it again.", by: turn.by };
   await queueLanding(turn, unit, await moveProposal(turn.tx, proposal, "approved", move));
+}
+
+/** A staging branch belongs to a team's unit, and the other branches to a project. */
+export function landingQueue(ownerId: string, branch: Proposal["branch"]): string {
+  return `land:${ownerId}:${branch}`;
 }

@@ -1,6 +1,7 @@
 import type { Actor } from "@/lib/access/actor";
 import { ReinsError } from "@/lib/base/errors";
 import { cancelGoal } from "@/lib/coordinator/controls/goal-controls";
+import { landingQueue } from "@/lib/coordinator/gate";
 import { goalStates } from "@/lib/goals/states";
 import { ledgers } from "@/lib/models/budget/ledgers";
 import { db, type Reader } from "@/lib/platform/db/connection";
@@ -10,6 +11,7 @@ import { queueSettled } from "@/lib/platform/jobs/runner";
 import { removeProject } from "@/lib/projects/remove-project";
 import { cancelIfOpen } from "@/lib/runs/finish-run";
 import { runStates } from "@/lib/runs/states";
+import { Branch } from "@/prisma/generated/enums";
 import { SAMPLE } from "./cast";
 import { dependentsOfSample } from "./dependents";
 import { removeRepository } from "./repository";
@@ -60,7 +62,10 @@ async function holdingsOf(reader: Reader): Promise<Holdings> {
 }
 
 function queuesOf({ projectIds, goalIds, unitIds, runIds }: Holdings): string[] {
-  return [...goalIds, ...unitIds, ...runIds, ...[...projectIds, ...unitIds].map((id) => `land:${id}`)];
+  const landings = [...projectIds, ...unitIds].flatMap((id) =>
+    Object.values(Branch).map((branch) => landingQueue(id, branch)),
+  );
+  return [...goalIds, ...unitIds, ...runIds, ...landings];
 }
 
 async function stopWork(actor: Actor): Promise<void> {
