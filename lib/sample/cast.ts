@@ -4,7 +4,7 @@ import { type StarterId, starterYaml } from "@/lib/agents/starters";
 /** The id of both the sample's project and its provider. */
 export const SAMPLE = "sample";
 
-export type Part = "coder" | "planner" | "reviewer" | "writer" | "editor";
+export type Part = "coder" | "planner" | "reviewer" | "reconciler" | "writer" | "editor";
 
 export function agentId(part: Part): string {
   return `${SAMPLE}-${part}`;
@@ -32,6 +32,7 @@ export const cast: Record<string, string> = {
   [agentId("coder")]: fromStarter("coder"),
   [agentId("planner")]: fromStarter("planner"),
   [agentId("reviewer")]: fromStarter("reviewer"),
+  [agentId("reconciler")]: fromStarter("reconciler"),
   [agentId("writer")]: withMission("writer", {
     description: "Turns a list of facts into release notes.",
     system_prompt:

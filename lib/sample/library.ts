@@ -8,6 +8,12 @@ export function ordinal(number) {
 }
 `;
 
+/** The changelog, with `entries` at the top. */
+export function changelog(...entries: string[]): string {
+  const lines = [...entries, "Started with `list` and `ordinal`."].map((entry) => `- ${entry}\n`);
+  return `# Changelog\n\n${lines.join("")}`;
+}
+
 /** A test file for one module. Each case is a sentence and the calls that bear it out, with their results. */
 export function testFile(name: string, cases: Record<string, Record<string, string>>): string {
   const tests = Object.entries(cases).map(([sentence, calls]) => {
@@ -52,6 +58,7 @@ Run the tests with \`${LIBRARY_TESTS}\`.
 - Add a test for each change, and run \`${LIBRARY_TESTS}\`.
 - Use no dependencies. package.json is protected, so a change to it always needs a person.
 `,
+  "CHANGELOG.md": changelog(),
   "package.json": `{
   "name": "plainly",
   "version": "1.0.0",

@@ -62,6 +62,7 @@ async function projectSettings(): Promise<ProjectSettings> {
     worker_agent_id: agentId("coder"),
     planner_agent_id: agentId("planner"),
     reviewer_agent_id: agentId("reviewer"),
+    reconciler_agent_id: agentId("reconciler"),
     rai_agent_id: rai_agent_id && agentId("reviewer"),
     rubberduck_agent_id: rubberduck_agent_id && agentId("reviewer"),
     test_command: LIBRARY_TESTS,

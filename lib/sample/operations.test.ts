@@ -41,7 +41,7 @@ it("loads once however often it is asked, labels its goals and leaves the instan
 
   expect(again).toEqual({ goal_id });
   expect(await reins.sample.get()).toEqual({ loaded: true, goal_id });
-  expect((await reins.goals.list({})).items.map(({ scripted }) => scripted)).toEqual([true, true, true, true]);
+  expect((await reins.goals.list({})).items.map(({ scripted }) => scripted)).toEqual(Array(6).fill(true));
   expect((await reins.instance.get()).settings).toEqual({});
 });
 
@@ -88,7 +88,7 @@ it("starts afresh after a load that a crash cut short", async () => {
 
   await reins.sample.load();
 
-  expect((await reins.goals.list({})).items).toHaveLength(4);
+  expect((await reins.goals.list({})).items).toHaveLength(6);
 });
 
 it("neither takes nor removes a project that has its id", async () => {

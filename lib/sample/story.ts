@@ -6,7 +6,7 @@ import { LIBRARY_TESTS } from "./library";
 
 /**
  * One thing that the sample shows: a draft goal or a run, and what the agents say in it. Stories run in any order,
- * so each writes whole files, and only files that no other story touches.
+ * so each writes whole files, and only files that no other story touches, unless a conflict is its point.
  */
 export type Story = { script: Script } & ({ goal: NewGoal } | { run: NewRun });
 

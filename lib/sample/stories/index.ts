@@ -1,6 +1,7 @@
 import type { Script } from "@/lib/models/script";
 import type { Story } from "../story";
 import { askAQuestion } from "./ask-a-question";
+import { addCapitalize, addPlural } from "./collide-on-candidate";
 import { draftThenReview } from "./draft-then-review";
 import { fixABug } from "./fix-a-bug";
 import { planThroughGates } from "./plan-through-gates";
@@ -10,7 +11,15 @@ import { simulate } from "./simulate";
 export const opening = fixABug;
 
 /** In the order in which lists show them. */
-export const stories: Story[] = [opening, planThroughGates, draftThenReview, askAQuestion, simulate];
+export const stories: Story[] = [
+  opening,
+  planThroughGates,
+  addPlural,
+  addCapitalize,
+  draftThenReview,
+  askAQuestion,
+  simulate,
+];
 
 const OFF_SCRIPT =
   "I am a scripted sample agent, and this is not in my script, so I did nothing. " +
