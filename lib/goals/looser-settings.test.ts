@@ -1,32 +1,29 @@
-import { beforeAll, expect, it } from "vitest";
+import { expect, it } from "vitest";
 import { createActor } from "@/lib/testing/database";
 import { addProject, call, createAgent, inOrder, reins, reinsAs, withRuntime } from "@/lib/testing/runtime";
 
 withRuntime();
 
-let member;
-let goal;
-let agent;
-
-beforeAll(async () => {
-  member = reinsAs(await createActor("member"));
-  agent = await createAgent(inOrder(call("ask_human", { question: "Which?" })));
+async function arrange() {
+  const member = reinsAs(await createActor("member"));
+  const agent = await createAgent(inOrder(call("ask_human", { question: "Which?" })));
   const reviewer = await createAgent(inOrder({}));
   const gates = { workspace_review_policy: "hybrid", reviewer_agent_id: reviewer.id, rai_agent_id: reviewer.id };
   const project = await addProject({ ...gates, require_tests: true, test_command: "true", target: "candidate" });
-  goal = { title: "T", objective: "O", project_id: project.id, agent_id: agent.id };
-});
+  return { member, agent, goal: { title: "T", objective: "O", project_id: project.id, agent_id: agent.id } };
+}
 
 it.each([
   ["task_review_policy", () => "hybrid"],
   ["workspace_review_policy", () => "agent_approval"],
   ["workspace_review_hybrid_timeout_minutes", () => 0.1],
   ["require_tests", () => false],
-  ["reviewer_agent_id", () => agent.id],
-  ["rai_agent_id", () => agent.id],
+  ["reviewer_agent_id", (agent) => agent.id],
+  ["rai_agent_id", (agent) => agent.id],
   ["target", () => "direct"],
 ])("a member cannot loosen %s by any route, and an admin can", async (name, value) => {
-  const settings = { [name]: value() };
+  const { member, agent, goal } = await arrange();
+  const settings = { [name]: value(agent) };
   const refusal = { code: "forbidden", message: expect.stringContaining(`settings.${name}:`) };
   const tasks = [{ id: "a", prompt: "P", agent_id: agent.id, settings }];
   await expect(member.goals.create({ ...goal, settings })).rejects.toMatchObject(refusal);
@@ -39,6 +36,7 @@ it.each([
 });
 
 it("a member can make a goal stricter", async () => {
+  const { member, goal } = await arrange();
   const settings = { workspace_review_policy: "human_required", review_plan: true };
   expect((await member.goals.create({ ...goal, settings })).settings).toEqual(settings);
 });
