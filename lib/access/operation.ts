@@ -11,7 +11,7 @@ type Unset = Schema<unknown, unknown>;
 type OperationBuilder = ProcedureBuilder<OperationContext, OperationContext, Unset, Unset, Empty, OperationMeta>;
 
 /**
- * Starts the one declaration of an operation, from which REST, OpenAPI, RPC and server actions derive.
+ * Starts the one declaration of an operation, from which REST, OpenAPI and RPC derive.
  * Go on with `.input()`, `.output()` and `.handler()`.
  */
 export function operation(

@@ -11,8 +11,9 @@ import { type ConflictView, conflictView, resolution } from "@/lib/proposals/con
 import { loadProposal } from "@/lib/proposals/proposal";
 import { candidateView, proposalView } from "@/lib/proposals/schema";
 import { showProposal } from "@/lib/proposals/views";
-import { drop, promote, revert } from "./controls/branch-controls";
+import { drop, promote } from "./controls/candidate-controls";
 import { reconcile, resolve, restart } from "./controls/conflict-controls";
+import { revert } from "./controls/revert";
 
 export const branchControls = {
   promote: operation("branches.promote", {

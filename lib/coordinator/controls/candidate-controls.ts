@@ -1,65 +1,24 @@
 import { type Actor, signatureOf } from "@/lib/access/actor";
 import { ReinsError } from "@/lib/base/errors";
-import { newId } from "@/lib/base/ids";
 import { plural } from "@/lib/base/text";
 import { loadGoal, settingsOf } from "@/lib/goals/goal";
 import { db } from "@/lib/platform/db/connection";
 import { type Tx, transact } from "@/lib/platform/db/transact";
-import { append } from "@/lib/platform/events/log";
-import { commitTree } from "@/lib/platform/git/objects";
 import { loadInstanceSettings } from "@/lib/projects/instance-settings";
 import { loadProject, type Project } from "@/lib/projects/project";
 import { type GoalSettings, resolveSettings } from "@/lib/projects/settings";
-import { storeOf } from "@/lib/projects/store";
 import { openPromotion } from "@/lib/proposals/branch-operations";
-import { branchTip, candidateHead, candidateProposals } from "@/lib/proposals/candidate";
-import { type Draft, draftProposal } from "@/lib/proposals/draft-proposal";
-import { mergeOnto } from "@/lib/proposals/landing/merge";
+import { candidateHead, candidateProposals } from "@/lib/proposals/candidate";
+import { draftProposal } from "@/lib/proposals/draft-proposal";
 import { replay } from "@/lib/proposals/landing/replay";
 import { loadProposal, moveProposal, placementColumns, placementOf, runIdsOf } from "@/lib/proposals/proposal";
-import type { Goal, Proposal, Unit } from "@/prisma/generated/client";
+import type { Proposal } from "@/prisma/generated/client";
 import { completeUnit } from "../finish-unit";
-import { approve, enterGate } from "../gate";
+import { approve } from "../gate";
 import { submitDraft } from "../propose";
-import { playTurn, type Turn } from "../turn";
+import { playTurn } from "../turn";
+import { runErrand } from "./errand";
 import { endGoal } from "./goal-controls";
-
-/*
- * A promotion and a revert are goals that no agent works on. So each has a timeline, meets the same queue, checks and
- * conflicts as any other work, and shows in the inbox when it stops.
- */
-
-type Errand = Pick<Goal, "title" | "objective" | "projectId" | "scripted"> &
-  Partial<Pick<Goal, "promotesSeq" | "revertsId">> & { settings: GoalSettings; draft: Draft | null };
-
-async function runErrand<Result>(
-  tx: Tx,
-  actor: Actor,
-  { settings, draft, ...errand }: Errand,
-  act: (turn: Turn, unit: Unit) => Promise<Result>,
-): Promise<Result> {
-  const identity = { id: newId("goal"), rootId: newId("unit"), ownerId: actor.id };
-  const goal = await tx.goal.create({
-    data: { ...identity, ...errand, status: "running", staffing: "{}", settings: JSON.stringify(settings) },
-  });
-  const files = { baseCommit: draft?.baseCommit, headCommit: draft?.commit, output: goal.objective };
-  const unit = await tx.unit.create({
-    data: {
-      id: goal.rootId,
-      goalId: goal.id,
-      status: "running",
-      kind: "team",
-      key: "goal",
-      depth: 0,
-      title: goal.title,
-      prompt: "",
-      settings: "{}",
-      ...files,
-    },
-  });
-  append(tx, { stream: goal.id, by: actor }, { type: "goal.created", data: { title: goal.title } });
-  return playTurn({ tx, goal, by: actor }, (turn) => act(turn, unit));
-}
 
 function requireCandidateAt(head: string | undefined, commit: string): void {
   if (head !== commit) {
@@ -187,70 +146,5 @@ export async function drop(actor: Actor, id: string): Promise<void> {
         by: actor,
       });
     }
-  });
-}
-
-function requireRevertible({ status, gate, landedCommit }: Proposal): void {
-  if (status !== "applied" || gate !== "workspace") {
-    throw new ReinsError(
-      "conflict",
-      `This is a ${gate} proposal that is ${status}. Only a goal's own landed proposal can be reverted.`,
-    );
-  }
-  if (landedCommit === null) {
-    throw new ReinsError(
-      "conflict",
-      "This proposal has no commit of its own on its branch, so there is none to revert.",
-    );
-  }
-}
-
-/** The undoing of `original`, on the branch's tip if it merges there. If not, it meets its conflict in the queue. */
-async function draftRevert(project: Project, original: Proposal, settings: GoalSettings): Promise<Draft | null> {
-  const store = storeOf(project.id);
-  const { on, commit } = placementOf(original);
-  const words = { title: `Revert "${original.title}"`, summary: `This reverts commit ${commit}.`, date: new Date() };
-  const tip = (await branchTip(project.id, settings.target)) ?? commit;
-  const undoing = await commitTree(store, { tree: `${on}^{tree}`, parents: [commit], message: words.title });
-  const merge = await mergeOnto(store, tip, { baseCommit: commit, commit: undoing });
-  if (merge.kind !== "merged") {
-    return merge.kind === "empty"
-      ? null
-      : draftProposal(project, { ...words, baseCommit: commit, headCommit: undoing });
-  }
-  const headCommit = await commitTree(store, { tree: merge.tree, parents: [tip], message: words.title });
-  return draftProposal(project, { ...words, baseCommit: tip, headCommit });
-}
-
-/** The revert meets the gate that the original met, on the branch where the original now is. */
-export async function revert(actor: Actor, id: string): Promise<Proposal> {
-  const original = await loadProposal(db(), id);
-  requireRevertible(original);
-  const { projectId, scripted } = original;
-  const target = original.branch === "candidate" ? "candidate" : "direct";
-  const settings: GoalSettings = { ...settingsOf(await loadGoal(db(), original.goalId)), target };
-  const draft = await draftRevert(await loadProject(db(), projectId), original, settings);
-  if (!draft) {
-    throw new ReinsError("conflict", "The branch no longer holds this change, so there is nothing to revert.");
-  }
-  return transact(async (tx) => {
-    requireRevertible(await loadProposal(tx, id));
-    const other = await tx.goal.findFirst({ where: { status: { in: ["running", "waiting"] }, revertsId: id } });
-    if (other) {
-      throw new ReinsError("conflict", `A revert of this proposal is open already, as ${other.id}.`);
-    }
-    const errand = {
-      title: draft.title,
-      objective: draft.summary,
-      projectId,
-      scripted,
-      settings,
-      draft,
-      revertsId: id,
-    };
-    return runErrand(tx, actor, errand, async (turn, unit) => {
-      await enterGate(turn, unit, await submitDraft(turn, unit, draft), draft);
-      return loadProposal(tx, draft.id);
-    });
   });
 }
