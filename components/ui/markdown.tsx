@@ -2,14 +2,19 @@
 
 import { lazy, type ReactNode, Suspense } from "react";
 
-const RenderedMarkdown = lazy(() => import("./rendered-markdown"));
-
 export type MarkdownProps = { children: string /** The text is still being written. */; streaming?: boolean };
+
+function PlainText({ children }: MarkdownProps): ReactNode {
+  return <p className="markdown whitespace-pre-wrap">{children}</p>;
+}
+
+// A connection that drops while the renderer loads must not take the page with it.
+const RenderedMarkdown = lazy(() => import("./rendered-markdown").catch(() => ({ default: PlainText })));
 
 /** Text from a model or a person. It shows as plain text until the renderer has loaded. */
 export function Markdown(props: MarkdownProps): ReactNode {
   return (
-    <Suspense fallback={<p className="markdown whitespace-pre-wrap">{props.children}</p>}>
+    <Suspense fallback={<PlainText {...props} />}>
       <RenderedMarkdown {...props} />
     </Suspense>
   );
