@@ -20,9 +20,9 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import type { Link, Place } from "./arrange";
 
-/** More than this many cards cannot be read at once, so a larger graph opens on its first few. */
+/** More than this many cards cannot be read at once, so a larger graph opens on those near one of them. */
 const MOST_IN_VIEW = 40;
-const FIRST_FEW = 4;
+const NEAR = { x: 640, y: 320 };
 
 /** With its size and handles stated, a node needs no measuring, so one that is out of view is never drawn. */
 export function nodeAt(id: string, type: string, { x, y, width, height }: Place): Node {
@@ -39,9 +39,15 @@ export function edgesOf(links: Link[]): Edge[] {
   );
 }
 
-export function openingView(nodes: { id: string }[], focusId?: string): FitViewOptions {
-  const few = [nodes.find(({ id }) => id === focusId) ?? nodes.slice(0, FIRST_FEW)].flat();
-  return { maxZoom: 1, padding: "24px", nodes: nodes.length > MOST_IN_VIEW ? few : undefined };
+export function openingView(nodes: Node[], focusId?: string): FitViewOptions {
+  const whole: FitViewOptions = { maxZoom: 1, padding: "24px" };
+  if (nodes.length <= MOST_IN_VIEW) {
+    return whole;
+  }
+  const leftmost = nodes.reduce((one, other) => (other.position.x < one.position.x ? other : one));
+  const { x, y } = (nodes.find(({ id }) => id === focusId) ?? leftmost).position;
+  const near = nodes.filter(({ position }) => Math.abs(position.x - x) < NEAR.x && Math.abs(position.y - y) < NEAR.y);
+  return { ...whole, nodes: near };
 }
 
 export function Handles({ connectable }: { connectable: boolean }): ReactNode {

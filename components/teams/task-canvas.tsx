@@ -1,6 +1,6 @@
 "use client";
 
-import { type EdgeChangeset, type NodeChangeset, type NodeProps, Panel, useReactFlow } from "@xyflow/react";
+import { type EdgeChangeset, type Node, type NodeChangeset, type NodeProps, Panel, useReactFlow } from "@xyflow/react";
 import { Network, Unlink } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { Button } from "@/components/ui/button";
@@ -22,11 +22,11 @@ function TaskNode({ id }: NodeProps): ReactNode {
 
 const nodeTypes = { task: TaskNode };
 
-function KeepInView({ places }: { places: Places }): ReactNode {
+function KeepInView({ nodes }: { nodes: Node[] }): ReactNode {
   const { fitView } = useReactFlow();
   useEffect(() => {
-    void fitView(openingView([...places.keys()].map((id) => ({ id }))));
-  }, [places, fitView]);
+    void fitView(openingView(nodes));
+  }, [nodes, fitView]);
   return null;
 }
 
@@ -87,7 +87,7 @@ export default function TaskCanvas({ sketch, onChange }: TaskCanvasProps): React
       onConnect={(connection) => onChange(setDependency(sketch, connection, true))}
       onEdgesDelete={() => chosen && onChange(setDependency(sketch, chosen, false))}
     >
-      {dragged === null && <KeepInView places={automatic} />}
+      {dragged === null && <KeepInView nodes={nodes} />}
       <Panel position="top-right" className="m-2! flex gap-2">
         {chosen && (
           <Button

@@ -24,7 +24,7 @@ const USUAL_ROW_PX = 30;
 type BeatsProps = { goal: GoalView; beats: Beat[]; only: UnitView[] | null };
 
 function Beats({ goal, beats, only }: BeatsProps): ReactNode {
-  const { box, content, away, onScroll, letGo, toEnd } = useFollow();
+  const { box, content, away, listeners, letGo, toEnd } = useFollow();
   const [opened, setOpened] = useState<number[]>([]);
   const list = useVirtualizer({
     count: beats.length,
@@ -33,6 +33,8 @@ function Beats({ goal, beats, only }: BeatsProps): ReactNode {
     estimateSize: () => USUAL_ROW_PX,
     overscan: 12,
   });
+  // At the end, the list's own corrections for rows that change height would read as the reader scrolling up.
+  list.shouldAdjustScrollPositionOnItemSizeChange = away ? undefined : () => false;
   const unitAt = (index: number): string => beats[index]?.unit_id ?? goal.root.id;
 
   function toggle(seq: number): void {
@@ -54,7 +56,7 @@ function Beats({ goal, beats, only }: BeatsProps): ReactNode {
         aria-label="Events"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: A keyboard can scroll only what takes the focus.
         tabIndex={0}
-        onScroll={onScroll}
+        {...listeners}
         className="max-h-[max(22rem,100dvh-20rem)] overflow-y-auto rounded-lg border -outline-offset-1 [overflow-anchor:none]"
       >
         <div ref={content} className="py-2">

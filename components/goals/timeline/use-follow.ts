@@ -1,14 +1,16 @@
 "use client";
 
-import { type RefObject, type UIEvent, useEffect, useRef, useState } from "react";
+import { type DOMAttributes, type RefObject, type UIEvent, useEffect, useRef, useState } from "react";
 
-const NEAR_END_PX = 24;
+const NEAR_END_PX = 8;
+const GESTURE_MS = 200;
 
 type Following = {
   box: RefObject<HTMLElement | null>;
   content: RefObject<HTMLDivElement | null>;
   away: boolean;
-  onScroll(event: UIEvent<HTMLElement>): void;
+  /** For the box. */
+  listeners: Pick<DOMAttributes<HTMLElement>, "onScroll" | "onWheel" | "onTouchMove">;
   /** For when a reader opens something, which must not slide out from under them. */
   letGo(): void;
   toEnd(): void;
@@ -23,7 +25,8 @@ export function useFollow(): Following {
   const box = useRef<HTMLElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const following = useRef(true);
-  const lastTop = useRef(0);
+  const seenHeight = useRef(0);
+  const gestureAt = useRef(Number.NEGATIVE_INFINITY);
   const [away, setAway] = useState(false);
 
   useEffect(() => {
@@ -35,19 +38,24 @@ export function useFollow(): Following {
       if (following.current) {
         outer.scrollTop = outer.scrollHeight;
       }
-      following.current = isAtEnd(outer);
-      lastTop.current = outer.scrollTop;
+      following.current ||= isAtEnd(outer);
+      seenHeight.current = outer.scrollHeight;
       setAway(!following.current);
     });
     observer.observe(inner);
+    observer.observe(outer);
     return () => observer.disconnect();
   }, []);
 
-  // Content can grow between a scroll and its event, so only a move upwards means that the reader has left the end.
-  function onScroll({ currentTarget }: UIEvent<HTMLElement>): void {
-    following.current = isAtEnd(currentTarget) || (following.current && currentTarget.scrollTop >= lastTop.current);
-    lastTop.current = currentTarget.scrollTop;
+  // Content that changes height scrolls the box too, and that is not the reader leaving.
+  function onScroll({ currentTarget, timeStamp }: UIEvent<HTMLElement>): void {
+    const isReader = currentTarget.scrollHeight === seenHeight.current || timeStamp - gestureAt.current < GESTURE_MS;
+    following.current = isAtEnd(currentTarget) || (following.current && !isReader);
     setAway(!following.current);
+  }
+
+  function noteGesture({ timeStamp }: UIEvent): void {
+    gestureAt.current = timeStamp;
   }
 
   function letGo(): void {
@@ -59,5 +67,10 @@ export function useFollow(): Following {
     box.current?.scrollTo({ top: box.current.scrollHeight });
   }
 
-  return { box, content, away, onScroll, letGo, toEnd };
+  const listeners: Following["listeners"] = {
+    onScroll,
+    onWheel: (event) => event.deltaY < 0 && noteGesture(event),
+    onTouchMove: noteGesture,
+  };
+  return { box, content, away, listeners, letGo, toEnd };
 }
