@@ -1,4 +1,4 @@
-import { ShieldAlert } from "lucide-react";
+import { Shield, ShieldAlert } from "lucide-react";
 import { type Look, statuses } from "@/components/ui/statuses";
 import { limits } from "@/lib/base/limits";
 import type { ProofSummary } from "@/lib/proofs/schema";
@@ -29,7 +29,7 @@ export function verdictOf({ signature_valid, outcome, verification, simulation, 
   }
   const origin = statuses.origin[simulation ? "simulation" : "scripted"];
   return {
-    icon: origin.icon,
+    icon: Shield,
     tone: "unsure",
     label: simulation ? "Verified in simulation" : "Verified on a script",
     explanation: `Every check passed. ${origin.explanation}`,

@@ -32,7 +32,7 @@ function SearchBox(): ReactNode {
       <Input
         type="search"
         aria-label="Search proofs"
-        placeholder="Search, or paste a commit or proof hash"
+        placeholder="Search, or paste a commit hash"
         maxLength={limits.titleLength}
         value={typed ?? query}
         onChange={(event) => setTyped(event.target.value)}
@@ -52,7 +52,7 @@ function Choice({ param, label, any, options }: ChoiceProps): ReactNode {
       aria-label={label}
       value={value}
       onChange={(event) => setValue(event.target.value)}
-      className="max-md:grow max-md:basis-24 md:w-36"
+      className="max-md:grow max-md:basis-24 max-md:*:first:pr-6! md:w-36"
     >
       <option value="">{any}</option>
       {!isListed && <option>{value}</option>}

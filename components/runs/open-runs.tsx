@@ -25,7 +25,7 @@ export function OpenRuns({ filter: { agent_id, goal_id, ...ofProofs } }: { filte
     return null;
   }
   return (
-    <div className="space-y-2">
+    <div className="space-y-2 pb-2">
       <h2 className="font-medium text-muted">
         Under way{pages.some(({ next_cursor }) => next_cursor !== null) && " (the newest)"}
       </h2>

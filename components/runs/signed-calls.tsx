@@ -13,7 +13,7 @@ export function SignedCalls({ proof: { calls, tool_calls } }: { proof: ProofView
   const numbered = calls.map((call, index) => ({ ...call, number: tool_calls - calls.length + index + 1 }));
   return (
     <div className="overflow-hidden rounded-lg border">
-      <Fold summary={<span className="text-muted">Tool calls as signed, with hashes in place of their text</span>}>
+      <Fold summary={<span className="text-muted">Tool calls as signed, by hash</span>}>
         <table className="w-full table-fixed text-left text-xs">
           <thead className="text-muted">
             <tr className="*:py-1 *:font-normal">

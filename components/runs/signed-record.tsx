@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { DownloadLink } from "@/components/ui/button";
 import { CopyButton, CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
-import { Status } from "@/components/ui/status";
+import { statuses } from "@/components/ui/statuses";
 import type { ProofView } from "@/lib/proofs/schema";
 import { SHORT_HASH } from "./commit-trace";
 import { KEY_FILE, PublicKeyLink } from "./public-key-link";
@@ -35,9 +35,7 @@ export function SignedRecord({ proof }: { proof: ProofView }): ReactNode {
     <div className="space-y-5">
       <Panel title="Signed record">
         <Facts>
-          <Fact label="Outcome">
-            <Status of="run" value={proof.outcome} />
-          </Fact>
+          <Fact label="Outcome">{statuses.run[proof.outcome].label}</Fact>
           <Fact label="Model">
             <code className="text-xs">
               {proof.provider}/{proof.model}
@@ -58,7 +56,7 @@ export function SignedRecord({ proof }: { proof: ProofView }): ReactNode {
           <Fact label="State">
             {proof.signature_valid ? "Valid, checked just now" : <span className="text-danger">Not valid</span>}
           </Fact>
-          <Fact label="In the chain">
+          <Fact label="In chain">
             #{proof.seq}
             {proof.previous ? (
               <>
@@ -74,8 +72,8 @@ export function SignedRecord({ proof }: { proof: ProofView }): ReactNode {
           <Hash label="Hash" value={proof.hash} />
         </Facts>
         <p className="text-muted">
-          This is the server's own signature, not an outside auditor's. It shows that the record has not changed since
-          the run ended.
+          This is the server's own signature, not an outside auditor's. A valid one shows that the record has not
+          changed since the run ended.
         </p>
       </Panel>
       <Panel title="Verify it offline">

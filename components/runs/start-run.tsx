@@ -41,7 +41,9 @@ function RunForm({ agents }: { agents: AgentSummary[] }): ReactNode {
           <Select name="agent_id" defaultValue={filteredAgent}>
             {agents.map(({ id, name, scripted }) => (
               <option key={id} value={id}>
-                {name} ({scripted ? "Scripted" : id})
+                {name}
+                {name !== id && ` (${id})`}
+                {scripted && " · Scripted"}
               </option>
             ))}
           </Select>

@@ -27,6 +27,7 @@ function SpanRow({ span: { step, startMs }, totalMs }: { span: Span; totalMs: nu
         <span className="flex grow items-center gap-2">
           <Sparkles className="size-3.5 text-accent" />
           Model call
+          <span className="max-lg:hidden">{content.kind === "reply" && <ReplyUsage reply={content} />}</span>
         </span>
       )}
       <span aria-hidden className={clsx(TRACK, "self-stretch border-x")}>

@@ -20,11 +20,12 @@ export function testFile(name: string, cases: Record<string, Record<string, stri
     const assertions = Object.entries(calls).map(([call, result]) => `  assert.equal(${call}, "${result}");\n`);
     return `test("${sentence}", () => {\n${assertions.join("")}});\n`;
   });
-  const imports = `import assert from "node:assert/strict";
-import { test } from "node:test";
-import { ${name} } from "../src/${name}.js";
-`;
-  return [imports, ...tests].join("\n");
+  const imports = [
+    'import assert from "node:assert/strict";',
+    'import { test } from "node:test";',
+    `import { ${name} } from "../src/${name}.js";\n`,
+  ];
+  return [...imports, ...tests].join("\n");
 }
 
 export const ordinalCases = {

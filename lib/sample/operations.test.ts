@@ -30,9 +30,10 @@ async function census() {
   return { ...Object.fromEntries(counts), events, folders: [repositoryPath(), folderOf("sample")].filter(existsSync) };
 }
 
-async function startDrafts() {
+async function startDrafts(wait) {
   for (const { id } of (await reins.goals.list({ status: "draft" })).items) {
     await reins.goals.start({ id });
+    await wait();
   }
 }
 
@@ -58,8 +59,7 @@ it.each([
 ])("removed %s, leaves only runs with a whole chain of proofs", async (_when, wait) => {
   const before = await census();
   await reins.sample.load();
-  await startDrafts();
-  await wait();
+  await startDrafts(wait);
 
   expect(await reins.sample.remove()).toEqual({ loaded: false, goal_id: null });
 

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { transact } from "@/lib/platform/db/transact";
 import { needsSandbox } from "@/lib/testing/commands";
 import { hideSandbox } from "@/lib/testing/no-sandbox";
 import { openRepository } from "@/lib/testing/repository";
@@ -26,6 +27,8 @@ withRuntime();
 
 afterEach(async () => {
   await reins.sample.remove();
+  // A remembered pass would spare the next test its commands.
+  await transact((tx) => tx.passedCheck.deleteMany());
   vi.unstubAllEnvs();
 });
 
@@ -50,7 +53,10 @@ describe("with a sandbox", () => {
   beforeEach(needsSandbox);
 
   it("fixes a real bug, and revises the fix whatever the feedback says", async () => {
+    const paid = await createAgent(() => ({ text: "Not free." }));
+    await reins.instance.update({ settings: { rubberduck_agent_id: paid.id } });
     const { goal_id } = await reins.sample.load();
+    await reins.instance.update({ settings: { rubberduck_agent_id: null } });
     const first = await latestProposal(goal_id);
     expect(first).toMatchObject({ status: "pending", scripted: true, evidence: [{ kind: "test", exit_code: 0 }] });
     expect(first.summary).toContain("every test passed");
@@ -64,6 +70,7 @@ describe("with a sandbox", () => {
     await land(goal_id);
     const probe = 'import("./src/ordinal.js").then(({ ordinal }) => console.log(ordinal(11), ordinal(21)))';
     expect(execFileSync("node", ["-e", probe], { cwd: repositoryPath(), encoding: "utf8" })).toBe("11th 21st\n");
+    expect(paid.requests()).toEqual([]);
   });
 
   it("lands a plan of depth 2 through agent gates, and then the stories that began before it", async () => {
@@ -72,6 +79,7 @@ describe("with a sandbox", () => {
     await reins.instance.update({ settings });
     const { goal_id: opening } = await reins.sample.load();
     const asking = await start(askAQuestion);
+    await quiet();
     const id = await start(planThroughGates);
 
     const proposals = await proposalsOf(id);
