@@ -19,8 +19,9 @@ import type { ProviderWait } from "./jobs";
 import { LeaseLost, moveRun } from "./move-run";
 import { waitingNotes } from "./notes";
 import { Unanswered } from "./questions";
-import { Paused, RunSession } from "./session";
+import { Paused, RunSession, type SessionStart } from "./session";
 import { ProviderBusy, waitForPerson, waitForProvider, waitForResume } from "./suspend-run";
+import { writeStep } from "./write-step";
 
 /*
  * A run is a list of steps, each committed before the next begins. An executor claims the run, reads the steps and
@@ -29,12 +30,14 @@ import { ProviderBusy, waitForPerson, waitForProvider, waitForResume } from "./s
 
 export type Execution = { runId: string; wait?: ProviderWait | undefined };
 
+type Claim = Pick<SessionStart, "run" | "history">;
+
 export function executeRun({ runId, wait }: Execution, stop: AbortSignal): Promise<void> {
   return interruptible(runId, stop, async (interrupted) => {
     try {
-      const run = await claim(runId, wait);
-      if (run) {
-        await seeThrough(await openSession(run, interrupted), wait);
+      const claimed = await claim(runId, wait);
+      if (claimed) {
+        await seeThrough(await openSession(claimed, interrupted), wait);
       }
     } catch (error) {
       if (!(error instanceof LeaseLost)) {
@@ -44,7 +47,7 @@ export function executeRun({ runId, wait }: Execution, stop: AbortSignal): Promi
   });
 }
 
-async function claim(runId: string, wait: ProviderWait | undefined): Promise<Run | null> {
+async function claim(runId: string, wait: ProviderWait | undefined): Promise<Claim | null> {
   const run = await db().run.findUnique({ where: { id: runId } });
   const isDue = run?.status === "queued" || run?.status === "running" || run?.version === wait?.version;
   if (!run || !isDue) {
@@ -53,10 +56,15 @@ async function claim(runId: string, wait: ProviderWait | undefined): Promise<Run
   const baseTree = run.baseTree ?? (await treeAt(run, run.baseCommit));
   const headTree = run.headTree ?? (run.headCommit === run.baseCommit ? baseTree : await treeAt(run, run.headCommit));
   return transact(async (tx) => {
+    const history = await loadHistory(tx, run);
     if (run.status === "running") {
       await forfeitReservations(tx, runId);
     }
-    return moveRun(tx, run, "running", { baseTree, headTree });
+    const claimed = await moveRun(tx, run, "running", { baseTree, headTree });
+    if (!history.some((step) => step.content.kind === "input")) {
+      history.push(await writeStep(tx, claimed, history, { kind: "input", origin: "task", text: run.input }));
+    }
+    return { run: claimed, history };
   });
 }
 
@@ -64,10 +72,10 @@ async function treeAt({ projectId }: Run, commit: string | null): Promise<string
   return projectId && commit ? treeOf(storeOf(projectId), commit) : null;
 }
 
-async function openSession(run: Run, interrupted: AbortSignal): Promise<RunSession> {
+async function openSession({ run, history }: Claim, interrupted: AbortSignal): Promise<RunSession> {
   const { definition } = await loadRevision(db(), run.agentId, run.revision);
   const project = run.projectId ? await loadProject(db(), run.projectId) : null;
-  return new RunSession({ run, definition, project, history: await loadHistory(db(), run), interrupted });
+  return new RunSession({ run, definition, project, history, interrupted });
 }
 
 async function seeThrough(session: RunSession, wait: ProviderWait | undefined): Promise<void> {

@@ -1,6 +1,7 @@
 import { newId } from "@/lib/base/ids";
 import { oneLine } from "@/lib/base/text";
 import type { ReplyPart } from "@/lib/models/messages";
+import { insertRows } from "@/lib/platform/db/insert-rows";
 import type { Tx } from "@/lib/platform/db/transact";
 import { append } from "@/lib/platform/events/log";
 import { maskedJson } from "@/lib/platform/masking";
@@ -42,9 +43,9 @@ export async function writeStep(
   const stored = maskedJson(given);
   const content: StepContent = JSON.parse(stored);
   const position = history.filter((step) => !step.inherited).length + 1;
-  await tx.step.createMany({
-    data: { id, runId: run.id, position, content: stored, commit: run.headCommit, durationMs },
-  });
+  await insertRows(tx, "Step", [
+    { id, runId: run.id, position, content: stored, commit: run.headCommit, durationMs, createdAt: new Date() },
+  ]);
   const summary = oneLine(summarise(content).slice(0, 4 * SUMMARY_CHARS));
   append(tx, placeOf(run), {
     type: "run.step",

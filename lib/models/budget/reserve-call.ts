@@ -1,4 +1,5 @@
 import { newId } from "@/lib/base/ids";
+import { insertRows } from "@/lib/platform/db/insert-rows";
 import type { Tx } from "@/lib/platform/db/transact";
 import { worstCase, worstMicros } from "../prices";
 import type { Provider } from "../provider";
@@ -50,13 +51,15 @@ export async function reserveCall(tx: Tx, call: PlannedCall): Promise<Reserved> 
   const micros = worst && worstMicros(worst, allowance.maxTokens);
   const tokens = BigInt(inputTokens + allowance.maxTokens);
   const unopened = ids.filter((id) => !balances.has(id));
-  if (unopened.length > 0) {
-    await tx.ledger.createMany({ data: unopened.map((id) => ({ id })) });
-  }
+  await insertRows(
+    tx,
+    "Ledger",
+    unopened.map((id) => ({ id, ...UNUSED, unknownCalls: 0 })),
+  );
   await tx.ledger.updateMany({
     where: { id: { in: ids } },
     data: { reservedMicros: { increment: micros ?? 0n }, reservedTokens: { increment: tokens } },
   });
-  await tx.reservation.create({ data: { id: reservationId, runId, ledgers: JSON.stringify(ids), micros, tokens } });
+  await insertRows(tx, "Reservation", [{ id: reservationId, runId, ledgers: JSON.stringify(ids), micros, tokens }]);
   return { ...allowance, reservationId };
 }

@@ -1,10 +1,10 @@
 import { mkdirSync } from "node:fs";
-import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import Database from "better-sqlite3";
 import { type Prisma, PrismaClient } from "@/prisma/generated/client";
 import { config, dataPath } from "../config";
 import { singleton } from "../singleton";
 import { migrate } from "./migrate";
+import { SqliteAdapter } from "./sqlite-adapter";
 
 /** What reads need. A transaction is one too, so a query can run inside or outside one. */
 export type Reader = Prisma.TransactionClient;
@@ -22,9 +22,11 @@ export async function openDatabase(): Promise<void> {
   const lock = lockDataFolder();
   const file = dataPath("reins.db");
   migrate(file);
-  const writer = new PrismaClient({ adapter: new PrismaBetterSqlite3({ url: file }) });
+  const writer = new PrismaClient({ adapter: new SqliteAdapter({ url: file }) });
   await writer.$executeRaw`PRAGMA synchronous = FULL`;
-  const reader = new PrismaClient({ adapter: new PrismaBetterSqlite3({ url: file, readonly: true }) });
+  // Otherwise what a savepoint would restore spills into a temporary file.
+  await writer.$executeRaw`PRAGMA temp_store = MEMORY`;
+  const reader = new PrismaClient({ adapter: new SqliteAdapter({ url: file, readonly: true }) });
   state.open = { reader, writer, lock };
 }
 

@@ -1,4 +1,4 @@
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { withDatabase } from "@/lib/testing/database";
 import { connections, db, openDatabase } from "./connection";
@@ -50,6 +50,39 @@ test("an outbox is written in one go, and announced only on commit", async () =>
   expect(kept.write).toHaveBeenCalledOnce();
   expect(kept.committed.mock.calls).toEqual([[["a", "b"]]]);
   expect(undone.committed).not.toHaveBeenCalled();
+});
+
+test("transactions that wait together share a commit, without the work or the letters of those that fail", async () => {
+  const clock = vi.spyOn(performance, "now").mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
+  const outbox = newOutbox();
+  const send = async (key, fails = false) => {
+    await transact(async (tx) => {
+      post(tx, outbox, key);
+      await writeSetting(tx, key, 1);
+      if (fails) {
+        await tx.setting.create({ data: { key, value: "2" } });
+      }
+    });
+    return read(key);
+  };
+  const results = await Promise.allSettled([send("a", true), send("b"), send("c", true), send("d", true), send("e")]);
+  expect(results.map(({ value, reason }) => value ?? reason.code)).toEqual(["P2002", 1, "P2002", "P2002", 1]);
+  expect(await db().setting.count({ where: { key: { in: ["a", "c", "d"] } } })).toBe(0);
+  expect(outbox.committed.mock.calls).toEqual([[["b", "e"]]]);
+});
+
+test("when a commit fails, nobody in it hears of success, and the next one works", async () => {
+  const clock = vi.spyOn(performance, "now").mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
+  const outbox = { ...newOutbox(), write: () => Promise.reject(new Error("Disk full")) };
+  const results = await Promise.allSettled([
+    transact((tx) => writeSetting(tx, "lost", 1)),
+    transact(async (tx) => post(tx, outbox, "a")),
+  ]);
+  expect(results.map(({ reason }) => reason.message)).toEqual(["Disk full", "Disk full"]);
+  expect(await transact((tx) => read("lost", tx))).toBeUndefined();
+  expect(outbox.committed).not.toHaveBeenCalled();
 });
 
 test("posting to a finished transaction throws rather than loses the item", async () => {

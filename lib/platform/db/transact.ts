@@ -1,3 +1,7 @@
+/*
+ * Transactions run one at a time, in the order asked for. Those that are waiting together share one commit, and so one
+ * fsync, with a savepoint each so that a failure undoes only its own work. Nobody hears a result before that commit.
+ */
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
 import type { Prisma } from "@/prisma/generated/client";
@@ -6,61 +10,123 @@ import { connections } from "./connection";
 
 export type Tx = Prisma.TransactionClient;
 
-/** Gathers one kind of write during a transaction, to store it in one go and announce it once it is durable. */
+/**
+ * Gathers one kind of write, to store it in one go and announce it once it is durable. `write` serves every transaction
+ * in a commit, so whatever can be wrong with an item must be found before it is posted.
+ */
 export type Outbox<Item> = {
   name: string;
   write(tx: Tx, items: Item[]): Promise<void>;
   committed(items: Item[]): void;
 };
 
+type Letter = { outbox: Outbox<unknown>; item: unknown };
 type Batch = { outbox: Outbox<unknown>; items: unknown[] };
+
+/** `run` resolves to the function that hands the caller its result. */
+type Waiting = { run(tx: Tx): Promise<() => void>; reject(error: unknown): void };
+type Outcome = { letters: Letter[]; answer(): void };
+type Scope = { tx: Tx | null; letters: Letter[] };
 
 const TIMEOUT_MS = 60_000;
 
-const state = singleton("transactions", () => ({
-  tail: Promise.resolve(),
-  inside: new AsyncLocalStorage<true>(),
-  batches: new WeakMap<Tx, Map<string, Batch>>(),
-}));
+/** SQLite answers synchronously, so this is also about how long sockets and timers wait on a busy queue. */
+const GROUP_MS = 20;
+
+const state = singleton("transactions", () => {
+  const queue: Waiting[] = [];
+  return { queue, draining: false, scope: new AsyncLocalStorage<Scope>() };
+});
 
 /** Runs `work` atomically, after every transaction asked for before it. `work` must do no I/O but its queries. */
 export function transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
-  if (state.inside.getStore()) {
+  if (state.scope.getStore()) {
     throw new Error("Transactions do not nest. Pass the open one down.");
   }
-  const result = state.tail.then(() => commit(work));
-  // SQLite answers synchronously, so without a pause a busy queue would starve sockets and timers.
-  const pause = (): Promise<void> => setImmediate();
-  state.tail = result.then(pause, pause);
-  return result;
-}
-
-async function commit<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
-  const batches = new Map<string, Batch>();
-  const result = await connections().writer.$transaction(
-    async (tx) => {
-      state.batches.set(tx, batches);
-      const value = await state.inside.run(true, work, tx);
-      state.batches.delete(tx);
-      for (const { outbox, items } of batches.values()) {
-        await outbox.write(tx, items);
-      }
-      return value;
-    },
-    { timeout: TIMEOUT_MS, maxWait: TIMEOUT_MS },
-  );
-  for (const { outbox, items } of batches.values()) {
-    outbox.committed(items);
-  }
-  return result;
+  return new Promise((resolve, reject) => {
+    const run = async (tx: Tx): Promise<() => void> => {
+      const result = await work(tx);
+      return () => resolve(result);
+    };
+    state.queue.push({ run, reject });
+    if (!state.draining) {
+      drain();
+    }
+  });
 }
 
 export function post<Item>(tx: Tx, outbox: Outbox<Item>, item: Item): void {
-  const batches = state.batches.get(tx);
-  if (!batches) {
+  const scope = state.scope.getStore();
+  if (scope?.tx !== tx) {
     throw new Error(`${outbox.name} can only be written inside a transaction.`);
   }
-  const batch = batches.get(outbox.name) ?? { outbox, items: [] };
-  batch.items.push(item);
-  batches.set(outbox.name, batch);
+  scope.letters.push({ outbox, item });
+}
+
+async function drain(): Promise<void> {
+  state.draining = true;
+  while (state.queue.length > 0) {
+    await setImmediate();
+    const group = state.queue.splice(0, 1);
+    await commit(group).catch((error: unknown) => {
+      for (const { reject } of group) {
+        reject(error);
+      }
+    });
+  }
+  state.draining = false;
+}
+
+/** `group` grows from the queue while there is time. */
+async function commit(group: Waiting[]): Promise<void> {
+  const closesAt = performance.now() + GROUP_MS;
+  const outcomes: Outcome[] = [];
+  const runGroup = async (tx: Tx): Promise<Batch[]> => {
+    for (const waiting of group) {
+      outcomes.push(await (outcomes.length === 0 ? attempt(tx, waiting) : attemptBesideOthers(tx, waiting)));
+      group.push(...state.queue.splice(0, performance.now() < closesAt ? 1 : 0));
+    }
+    const batches = batchesOf(outcomes.flatMap(({ letters }) => letters));
+    for (const { outbox, items } of batches) {
+      await outbox.write(tx, items);
+    }
+    return batches;
+  };
+  const batches = await connections().writer.$transaction(runGroup, { timeout: TIMEOUT_MS, maxWait: TIMEOUT_MS });
+  for (const { outbox, items } of batches) {
+    outbox.committed(items);
+  }
+  for (const { answer } of outcomes) {
+    answer();
+  }
+}
+
+/** The first of a group needs no savepoint: if it fails, there is nothing else to keep. */
+async function attempt(tx: Tx, { run }: Waiting): Promise<Outcome> {
+  const scope: Scope = { tx, letters: [] };
+  try {
+    return { answer: await state.scope.run(scope, run, tx), letters: scope.letters };
+  } finally {
+    scope.tx = null;
+  }
+}
+
+async function attemptBesideOthers(tx: Tx, waiting: Waiting): Promise<Outcome> {
+  await tx.$executeRaw`SAVEPOINT member`;
+  try {
+    return await attempt(tx, waiting);
+  } catch (error) {
+    await tx.$executeRaw`ROLLBACK TO member`;
+    return { answer: () => waiting.reject(error), letters: [] };
+  }
+}
+
+function batchesOf(letters: Letter[]): Batch[] {
+  const batches = new Map<string, Batch>();
+  for (const { outbox, item } of letters) {
+    const batch = batches.get(outbox.name) ?? { outbox, items: [] };
+    batch.items.push(item);
+    batches.set(outbox.name, batch);
+  }
+  return [...batches.values()];
 }

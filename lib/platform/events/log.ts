@@ -1,5 +1,7 @@
 import { type EventBody, type EventView, eventBody } from "@/lib/base/events";
+import type { Event } from "@/prisma/generated/client";
 import { db } from "../db/connection";
+import { insertRows } from "../db/insert-rows";
 import { type Outbox, post, type Tx } from "../db/transact";
 import { maskedJson } from "../masking";
 import { publish } from "./bus";
@@ -12,7 +14,7 @@ export type Place = { stream: string; unitId?: string | null; by?: Origin | unde
 
 export const INSTANCE = "instance";
 
-type Entry = Place & EventBody;
+type Entry = Omit<Event, "seq" | "createdAt">;
 
 function byStream(entries: Entry[]): Map<string, Entry[]> {
   const streams = new Map<string, Entry[]>();
@@ -28,24 +30,16 @@ const events: Outbox<Entry> = {
   name: "Events",
   async write(tx, entries) {
     const createdAt = new Date();
+    const rows: Event[][] = [];
     for (const [id, group] of byStream(entries)) {
       const stream = await tx.stream.upsert({
         where: { id },
         create: { id, seq: group.length },
         update: { seq: { increment: group.length } },
       });
-      const data = group.map((entry, index) => ({
-        stream: id,
-        seq: stream.seq - group.length + index + 1,
-        type: entry.type,
-        unitId: entry.unitId ?? null,
-        actorId: entry.by?.id ?? null,
-        via: entry.by?.via ?? null,
-        data: maskedJson(entry.data),
-        createdAt,
-      }));
-      await tx.event.createMany({ data });
+      rows.push(group.map((entry, index) => ({ ...entry, seq: stream.seq - group.length + index + 1, createdAt })));
     }
+    await insertRows(tx, "Event", rows.flat());
   },
   committed(entries) {
     for (const [stream, group] of byStream(entries)) {
@@ -54,8 +48,8 @@ const events: Outbox<Entry> = {
   },
 };
 
-export function append(tx: Tx, place: Place, body: EventBody): void {
-  post(tx, events, { ...place, ...body });
+export function append(tx: Tx, { stream, unitId = null, by }: Place, { type, data }: EventBody): void {
+  post(tx, events, { stream, type, unitId, actorId: by?.id ?? null, via: by?.via ?? null, data: maskedJson(data) });
 }
 
 export function recordChange(tx: Tx, by: Origin, data: Extract<EventBody, { type: "record.changed" }>["data"]): void {

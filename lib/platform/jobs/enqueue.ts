@@ -2,6 +2,7 @@ import { EventEmitter } from "node:events";
 import type { z } from "zod";
 import { newId } from "@/lib/base/ids";
 import type { Job } from "@/prisma/generated/client";
+import { insertRows } from "../db/insert-rows";
 import { type Outbox, post, type Tx } from "../db/transact";
 import { singleton } from "../singleton";
 
@@ -14,9 +15,7 @@ export const arrivals = singleton("job-arrivals", () => new EventEmitter<{ job: 
 
 const jobs: Outbox<Job> = {
   name: "Jobs",
-  async write(tx, data) {
-    await tx.job.createMany({ data });
-  },
+  write: (tx, rows) => insertRows(tx, "Job", rows),
   committed(rows) {
     for (const row of rows) {
       arrivals.emit("job", row);
@@ -40,5 +39,8 @@ export async function requeue(tx: Tx, job: Job): Promise<void> {
 }
 
 function newJob(kind: string, payload: string, { runAt = new Date(), queue }: JobOptions): Job {
+  if (Number.isNaN(runAt.getTime())) {
+    throw new Error(`A job of kind ${kind} has no valid time to run at.`);
+  }
   return { id: newId("job"), kind, payload, runAt, queue: queue ?? null, attempts: 0, error: null, failedAt: null };
 }

@@ -6,7 +6,7 @@ import { messageOf } from "@/lib/base/errors";
 import type { Job } from "@/prisma/generated/client";
 import { db } from "../db/connection";
 import { fromJson } from "../db/stored";
-import { transact } from "../db/transact";
+import { type Outbox, post, transact } from "../db/transact";
 import { append, INSTANCE } from "../events/log";
 import { log } from "../log";
 import { maskSecrets } from "../masking";
@@ -20,6 +20,14 @@ const FIRST_RETRY_MS = 100;
 
 /** Node fires a longer timer at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const finishedJobs: Outbox<string> = {
+  name: "Finished jobs",
+  async write(tx, ids) {
+    await tx.job.deleteMany({ where: { id: { in: ids } } });
+  },
+  committed() {},
+};
 
 /** `run` must be idempotent, and must throw soon after `stop` aborts: the job then runs again at the next start. */
 export function handle<Payload>(
@@ -81,7 +89,7 @@ export class JobRunner {
       await sleepUntil(runAt, signal);
       try {
         await (job.queue === null ? this.#run(job) : inTurn(`queue:${job.queue}`, () => this.#run(job)));
-        await transact((tx) => tx.job.deleteMany({ where: { id: job.id } }));
+        await transact(async (tx) => post(tx, finishedJobs, job.id));
         return;
       } catch (error) {
         signal.throwIfAborted();

@@ -21,9 +21,6 @@ export async function runBuiltIn(session: RunSession): Promise<Completion> {
   const { definition, run, history } = session;
   const tools = toolsFor(definition, run);
   const prefix = { system: await systemPrompt(definition, run), tools };
-  if (!history.some((step) => step.content.kind === "input")) {
-    await session.record(async () => [{ kind: "input", origin: "task", text: run.input }]);
-  }
   for (;;) {
     session.throwIfStopped();
     const steps = ownSteps(history);
