@@ -1,6 +1,7 @@
 import { limits } from "@/lib/base/limits";
 import { clip } from "@/lib/base/text";
 import { settingsOf } from "@/lib/goals/goal";
+import { dependencyIds } from "@/lib/goals/units";
 import type { Reader } from "@/lib/platform/db/connection";
 import { loadProject } from "@/lib/projects/project";
 import { requiredChecks } from "@/lib/proposals/gather-evidence";
@@ -44,15 +45,17 @@ export async function briefFor({ tx, goal }: Turn, unit: Unit): Promise<string> 
 /** A part of a compound task builds on what that task depends on, too. */
 async function dependencyResults(reader: Reader, unit: Unit): Promise<string> {
   const owners = unit.depth > 1 && unit.parentId ? [unit.id, unit.parentId] : [unit.id];
+  const ids = await dependencyIds(reader, owners);
+  if (ids.length === 0) {
+    return "";
+  }
   const done = await reader.unit.findMany({
-    where: { dependents: { some: { unitId: { in: owners } } } },
+    where: { id: { in: ids } },
     orderBy: { id: "asc" },
     select: { key: true, output: true },
   });
   const results = done.map(({ key, output }) => untrusted(`task ${key}`, shareOf(output ?? "", done.length)));
-  return done.length === 0
-    ? ""
-    : paragraphs(`## Results of the tasks that yours depends on\n\n${DATA_WARNING}`, ...results);
+  return paragraphs(`## Results of the tasks that yours depends on\n\n${DATA_WARNING}`, ...results);
 }
 
 /** Only a hint. The gate runs the commands itself, whatever the agent says. */

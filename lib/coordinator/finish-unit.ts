@@ -30,7 +30,7 @@ export async function completeUnit(turn: Turn, unit: Unit, change: UnitChange = 
   const done = await moveUnit(tx, unit, "done", change);
   const endsAtMs = done.startsAtMs + done.workedMs;
   await tx.unit.updateMany({
-    where: { dependencies: { some: { dependsOnId: unit.id } }, startsAtMs: { lt: endsAtMs } },
+    where: { id: { in: await dependentIds(tx, unit.id) }, startsAtMs: { lt: endsAtMs } },
     data: { startsAtMs: endsAtMs },
   });
   forgetHolder(unit.id);

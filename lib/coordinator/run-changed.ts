@@ -1,5 +1,5 @@
 import type { RaisedSignal } from "@/lib/base/steering";
-import { loadUnit, moveUnit } from "@/lib/goals/units";
+import { dependencyIds, loadUnit, moveUnit } from "@/lib/goals/units";
 import { db } from "@/lib/platform/db/connection";
 import { undecidedProposal } from "@/lib/proposals/proposal";
 import { failureKind, recoveryFrom } from "@/lib/runs/failures";
@@ -95,7 +95,7 @@ export function onSignalRaised({ signalId, runId, signal: { feedback, severity, 
     const named =
       task_id && unit.parentId ? await tx.unit.findMany({ where: { parentId: unit.parentId, key: task_id } }) : [];
     const about =
-      named.length > 0 ? named : await tx.unit.findMany({ where: { dependents: { some: { unitId: unit.id } } } });
+      named.length > 0 ? named : await tx.unit.findMany({ where: { id: { in: await dependencyIds(tx, [unit.id]) } } });
     await steer(turn, {
       id: signalId,
       source: "agent",

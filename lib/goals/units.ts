@@ -48,6 +48,12 @@ export async function dependentIds(reader: Reader, unitId: string): Promise<stri
   return edges.map((edge) => edge.unitId);
 }
 
+/** Asked of the edges, since a filter on a unit's relations makes the database read every unit. */
+export async function dependencyIds(reader: Reader, unitIds: string[]): Promise<string[]> {
+  const edges = await reader.dependency.findMany({ where: { unitId: { in: unitIds } } });
+  return edges.map((edge) => edge.dependsOnId);
+}
+
 /** Adds a validated list of tasks under `parent`, in two writes however many there are. */
 export async function addChildren(tx: Tx, parent: Unit, tasks: Task[], settings: GoalSettings): Promise<void> {
   const ids = new Map(tasks.map((task) => [task.id, newId("unit")]));
