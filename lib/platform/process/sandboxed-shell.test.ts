@@ -90,7 +90,9 @@ describe("environment", () => {
   });
 
   test("the channel to the server is closed before the command starts", async () => {
-    expect(await run("ls /proc/1/fd")).toBe("0\n1\n2\n3\n");
+    for (const allowedHosts of [[], ["nowhere.invalid"]]) {
+      expect(await run("ls /proc/1/fd", { allowedHosts })).toBe("0\n1\n2\n3\n");
+    }
   });
 
   test("a toolchain in the home folder works once it is readable, and is unheard of until then", async () => {
@@ -138,10 +140,16 @@ describe("network", () => {
 
   test("a refusal names allowed_hosts, even when the client says nothing", async () => {
     const { handler, address } = await serve("127.0.0.2", refs);
-    expect(await run(`git ls-remote https://${address}/a.git 2>/dev/null`)).toBe(
+    const other = await serve("127.0.0.3", refs);
+    expect(await run(`git ls-remote https://${address}/a.git 2>/dev/null`, { allowedHosts: [other.address] })).toBe(
       `\n[Reins refused a connection to ${address}. An admin can add it to the project's allowed_hosts.]`,
     );
     expect(handler).not.toHaveBeenCalled();
+  });
+
+  test("with no host allowed, only a command that tries the network hears of allowed_hosts", async () => {
+    expect(await run("git ls-remote https://nowhere.invalid/a.git 2>/dev/null")).toMatch(/^\n\[.*allowed_hosts\.\]$/);
+    expect(await run("false")).toBe("");
   });
 
   test("allowed ports of the host's loopback answer at the same address", async () => {

@@ -1,12 +1,13 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { Server } from "node:net";
+import { Server, type Socket } from "node:net";
 import { json } from "node:stream/consumers";
 import { z } from "zod";
 import { singleton } from "../singleton";
 import type { Confinement } from "./command";
 import { asProcessEnv, cleanEnvironment } from "./environment";
 import { type Gateway, PROXY_VARIABLES } from "./gateway";
+import { OFFLINE_VARIABLES, watchForAttempts } from "./offline";
 import { channelOf, killIfAlive, SCRIPT_FD, type Shell, shellCommand } from "./shell";
 import { type Mount, type Visibility, visibilityFor } from "./visibility";
 
@@ -33,22 +34,24 @@ const HAND_OVER_PORTS = `
 
 /**
  * Process 1 of the sandbox. When it ends, the kernel kills every other process there before bubblewrap hears of it.
- * It closes the channel to the server and any descriptor that the server inherited. Its last line keeps the command
- * from becoming process 1, which ignores signals.
+ * It closes the channel to the server and any descriptor that the server inherited, and then says that it is ready.
+ * Its last line keeps the command from becoming process 1, which ignores signals.
  */
 const INIT = `
-  NODE_EXTRA_CA_CERTS= "$1" -e "$2" "$3" || exit
+  [ -z "$3" ] || NODE_EXTRA_CA_CERTS= "$1" -e "$2" "$3" || exit
   shift 3
   unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE
   for file in /proc/self/fd/*; do
     fd=\${file##*/}
     [ "$fd" -le ${SCRIPT_FD} ] || eval "exec $fd<&-"
   done
+  echo >&${SCRIPT_FD}
   "$@"
   exit $?
 `;
 
-type Sandbox = { bwrap: string; confinement: Confinement; gateway: Gateway; outputFd: number };
+/** With no host to reach there is no gateway, which spares starting Node inside. */
+type Sandbox = { bwrap: string; confinement: Confinement; gateway: Gateway | null; outputFd: number };
 
 /** Resolves only once the sandbox is whole and tied to the server's life, so no script runs in half of one. */
 export async function startSandboxedShell({ bwrap, confinement, gateway, outputFd }: Sandbox): Promise<Shell> {
@@ -60,27 +63,31 @@ export async function startSandboxedShell({ bwrap, confinement, gateway, outputF
     ...ISOLATION,
     ...mountArguments(visibility),
     ...["--chdir", confinement.workspace, "--info-fd", String(INFO_FD)],
-    ...[command[0], "-c", INIT, "sandbox", process.execPath, HAND_OVER_PORTS, gateway.ports.join(",")],
+    ...[command[0], "-c", INIT, "sandbox", process.execPath, HAND_OVER_PORTS, gateway?.ports.join(",") ?? ""],
     ...command,
   ];
   const child = spawn(bwrap, args, {
-    env: asProcessEnv({ ...environment, ...PROXY_VARIABLES }),
-    stdio: ["ignore", outputFd, outputFd, "pipe", "pipe", "ipc"],
+    env: asProcessEnv({ ...environment, ...(gateway ? PROXY_VARIABLES : OFFLINE_VARIABLES) }),
+    stdio: ["ignore", outputFd, outputFd, "pipe", "pipe", gateway ? "ipc" : "ignore"],
     detached: true,
   });
   await once(child, "spawn");
   const ended = once(child, "exit").then(() => child.exitCode);
   const script = channelOf(child, SCRIPT_FD);
+  if (gateway) {
+    receivePorts(child, gateway);
+  }
 
   try {
-    const [info] = await Promise.all([json(channelOf(child, INFO_FD)), receivePorts(child, gateway)]);
+    const [info] = await Promise.all([json(channelOf(child, INFO_FD)), untilReady(child, script)]);
     const init = z.object({ "child-pid": z.int().positive() }).parse(info)["child-pid"];
     const kill = (): void => {
       if (child.exitCode === null && child.signalCode === null) {
         killIfAlive(init);
       }
     };
-    return { script, ended, kill };
+    const notes = gateway ? async () => [...gateway.refusals] : await watchForAttempts(init);
+    return { script, ended, kill, notes };
   } catch (cause) {
     script.destroy();
     child.kill("SIGKILL");
@@ -89,22 +96,25 @@ export async function startSandboxedShell({ bwrap, confinement, gateway, outputF
   }
 }
 
-/** The channel closes before the script is sent, so a command never gets to speak on it. */
-function receivePorts(child: ChildProcess, gateway: Gateway): Promise<void> {
-  const awaited = new Set(gateway.ports);
+function untilReady(child: ChildProcess, script: Socket): Promise<void> {
   return new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error("It took too long.")), START_MS).unref();
     child.once("exit", () => reject(new Error("It ended early.")));
-    child.on("message", (port, listener) => {
-      if (listener instanceof Server && awaited.delete(Number(port))) {
-        gateway.serve(Number(port), listener);
-        child.send("next", () => {});
-      }
-      if (awaited.size === 0) {
-        child.disconnect();
-        resolve();
-      }
-    });
+    script.once("data", () => resolve());
+  });
+}
+
+/** The channel closes before the script is sent, so a command never gets to speak on it. */
+function receivePorts(child: ChildProcess, gateway: Gateway): void {
+  const awaited = new Set(gateway.ports);
+  child.on("message", (port, listener) => {
+    if (listener instanceof Server && awaited.delete(Number(port))) {
+      gateway.serve(Number(port), listener);
+      child.send("next", () => {});
+    }
+    if (awaited.size === 0) {
+      child.disconnect();
+    }
   });
 }
 

@@ -8,6 +8,8 @@ export type Shell = {
   /** Settles with the exit code, once the shell and all that it started have been ended. */
   ended: Promise<number | null>;
   kill(): void;
+  /** What the command was kept from doing. Asked once, after it has ended. */
+  notes(): Promise<string[]>;
 };
 
 export const SCRIPT_FD = 3;

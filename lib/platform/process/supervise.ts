@@ -20,25 +20,21 @@ type Job = Omit<Command, "unconfined">;
 type Ending = Pick<CommandResult, "exitCode" | "timedOut">;
 
 export function runUnconfined(job: Job): Promise<CommandResult> {
-  return supervise(job, (outputFd) => startUnconfinedShell(job.confinement, outputFd), new Set());
+  return supervise(job, (outputFd) => startUnconfinedShell(job.confinement, outputFd));
 }
 
 export async function runSandboxed(job: Job, bwrap: string): Promise<CommandResult> {
   const { confinement } = job;
-  const gateway = new Gateway(confinement.allowedHosts);
+  const gateway = confinement.allowedHosts.length > 0 ? new Gateway(confinement.allowedHosts) : null;
   try {
     const start = (outputFd: number): Promise<Shell> => startSandboxedShell({ bwrap, confinement, gateway, outputFd });
-    return await supervise(job, start, gateway.refusals);
+    return await supervise(job, start);
   } finally {
-    gateway.close();
+    gateway?.close();
   }
 }
 
-async function supervise(
-  job: Job,
-  start: (outputFd: number) => Promise<Shell>,
-  notes: ReadonlySet<string>,
-): Promise<CommandResult> {
+async function supervise(job: Job, start: (outputFd: number) => Promise<Shell>): Promise<CommandResult> {
   const startedAt = performance.now();
   const capture = await startCapture(job.onOutput);
   const shell = await start(capture.fd).catch(async (cause: unknown) => {
@@ -46,10 +42,10 @@ async function supervise(
     throw new Error(`${messageOf(cause)} ${said}`.trim(), { cause });
   });
   const ending = await runScript(shell, job);
-  const output = await capture.finish();
+  const [output, notes] = await Promise.all([capture.finish(), shell.notes()]);
   job.signal?.throwIfAborted();
 
-  const footer = maskSecrets([...notes].map((note) => `\n[${note}]`).join(""));
+  const footer = maskSecrets(notes.map((note) => `\n[${note}]`).join(""));
   return {
     ...ending,
     output: output.text(limits.toolResultChars - footer.length) + footer,

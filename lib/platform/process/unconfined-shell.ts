@@ -36,5 +36,5 @@ export async function startUnconfinedShell({ workspace, home }: Confinement, out
     watcher.kill("SIGKILL");
     return child.exitCode;
   });
-  return { script: channelOf(child, SCRIPT_FD), ended, kill };
+  return { script: channelOf(child, SCRIPT_FD), ended, kill, notes: async () => [] };
 }
