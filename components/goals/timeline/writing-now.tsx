@@ -17,7 +17,7 @@ function Writing({ runId, text }: { runId: string; text: string }): ReactNode {
     </span>
   );
   return (
-    <Lane unitId={unitId} turns>
+    <Lane unitId={unitId} turns={unitId !== null}>
       <Line icon={PenLine} tone="active" headline={headline}>
         <div className="flex max-h-[6lh] flex-col justify-end overflow-hidden">
           <p className="wrap-anywhere whitespace-pre-wrap">
