@@ -42,3 +42,8 @@ it("refuses too many tasks by their count alone", () => {
   const { error } = tasks.safeParse(Array.from({ length: limits.tasksPerGoal + 1 }, () => ({})));
   expect(error.issues.map((issue) => issue.message)).toEqual(["Keep within the limit of 2000 tasks in a goal"]);
 });
+
+it("refuses too many dependencies by their count alone", () => {
+  const { error } = tasks.safeParse(Array.from({ length: 101 }, () => ({ depends_on: Array(1000).fill("a") })));
+  expect(error.issues.map((issue) => issue.message)).toEqual([expect.stringContaining("limit of 100000 dependencies")]);
+});

@@ -30,12 +30,20 @@ export const task = closedObject({
 
 export type Task = z.output<typeof task>;
 
-/** The count comes first, so that a list past the limit is refused before any of it is read. */
+const dependent = z.object({ depends_on: z.instanceof(Array) });
+
+/** The counts come first, so that a list past a limit is refused before any of it is read. */
 function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[], z.input<Item>[]> {
   const counted = z
-    .array(z.any())
+    .array(z.unknown())
     .min(1, "Give at least one task")
-    .max(limits.tasksPerGoal, `Keep within the limit of ${limits.tasksPerGoal} tasks in a goal`);
+    .max(limits.tasksPerGoal, { error: `Keep within the limit of ${limits.tasksPerGoal} tasks in a goal`, abort: true })
+    .refine(
+      (list) =>
+        list.reduce<number>((sum, one) => sum + (dependent.safeParse(one).data?.depends_on.length ?? 0), 0) <=
+        limits.dependenciesPerList,
+      `Keep within the limit of ${limits.dependenciesPerList} dependencies in a list of tasks`,
+    );
   return z.preprocess((given: z.input<Item>[], context) => {
     for (const { message } of counted.safeParse(given).error?.issues ?? []) {
       context.addIssue(message);

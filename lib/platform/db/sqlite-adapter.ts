@@ -6,6 +6,9 @@ import { z } from "zod";
 type Reusable = { run(): unknown; bind(values: unknown[]): Bound };
 type Bound = { reader: boolean; run(): unknown; columns(): unknown; raw(): { all(): unknown } };
 
+/** Prisma assumes the 999 parameters of SQLite before 3.32, which a goal's units can outnumber. */
+const CONNECTION = { maxBindValues: 32_766, supportsRelationJoins: false };
+
 const KEPT_STATEMENTS = 500;
 
 /** A longer statement lists a great many rows or ids, and is unlikely to come again. */
@@ -17,7 +20,7 @@ export class SqliteAdapter extends PrismaBetterSqlite3 {
     const adapter = await super.connect();
     const { client } = z.object({ client: z.instanceof(Database) }).parse(adapter);
     Object.assign(client, { prepare: remembering(client.prepare.bind(client)) });
-    return adapter;
+    return Object.assign(adapter, { getConnectionInfo: () => CONNECTION });
   }
 }
 
