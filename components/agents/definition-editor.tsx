@@ -1,5 +1,6 @@
 "use client";
 
+import { readDefinition } from "@/lib/agents/read-definition";
 import clsx from "clsx";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
@@ -11,7 +12,7 @@ import { describeFinding, type Finding } from "@/lib/base/read-document";
 import { DefinitionForm } from "./definition-form";
 import type { Draft } from "./use-draft";
 
-const YamlEditor = dynamic(() => import("./yaml-editor"), { ssr: false });
+const CodeEditor = dynamic(() => import("@/components/ui/code-editor"), { ssr: false });
 
 const SHOWN_FINDINGS = 3;
 
@@ -42,7 +43,7 @@ export function DefinitionEditor({ draft }: { draft: Draft }): ReactNode {
         )}
       >
         <div className="min-h-48 grow overflow-hidden rounded-lg border bg-subtle font-mono text-lg outline-accent -outline-offset-1 focus-within:outline-2 md:text-xs">
-          <YamlEditor value={draft.yaml} onChange={draft.write} readOnly={readOnly} />
+          <CodeEditor label="YAML" read={readDefinition} value={draft.yaml} onChange={draft.write} readOnly={readOnly} />
         </div>
         {errors.length > 0 && <Callout tone="danger">{describeFindings(errors)}</Callout>}
         {warnings.length > 0 && <Callout>{describeFindings(warnings)}</Callout>}

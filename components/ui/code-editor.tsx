@@ -27,6 +27,11 @@ const colours = HighlightStyle.define([
   { tag: [tags.comment, tags.punctuation], color: "var(--color-muted)" },
 ]);
 
+const hangingIndent = EditorView.theme({
+  ".cm-line": { paddingLeft: "2ch", textIndent: "-2ch" },
+  ".cm-lineNumbers": { paddingLeft: "6px" },
+});
+
 type CodeEditorProps = {
   label: string;
   value: string;
@@ -45,6 +50,7 @@ export default function CodeEditor({ label, read, ...props }: CodeEditorProps): 
       linter((view) => diagnose(view, read), { delay: 200 }),
       lintGutter(),
       EditorView.lineWrapping,
+      hangingIndent,
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
     ],
     [label, read],
