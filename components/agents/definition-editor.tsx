@@ -1,6 +1,5 @@
 "use client";
 
-import { readDefinition } from "@/lib/agents/read-definition";
 import clsx from "clsx";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
@@ -8,6 +7,7 @@ import { useRefusal } from "@/components/api/actor";
 import { Callout } from "@/components/ui/callout";
 import { Segmented } from "@/components/ui/segmented";
 import { useUrlChoice } from "@/components/ui/use-url-state";
+import { readDefinition } from "@/lib/agents/read-definition";
 import { describeFinding, type Finding } from "@/lib/base/read-document";
 import { DefinitionForm } from "./definition-form";
 import type { Draft } from "./use-draft";
@@ -43,7 +43,13 @@ export function DefinitionEditor({ draft }: { draft: Draft }): ReactNode {
         )}
       >
         <div className="min-h-48 grow overflow-hidden rounded-lg border bg-subtle font-mono text-lg outline-accent -outline-offset-1 focus-within:outline-2 md:text-xs">
-          <CodeEditor label="YAML" read={readDefinition} value={draft.yaml} onChange={draft.write} readOnly={readOnly} />
+          <CodeEditor
+            label="YAML"
+            read={readDefinition}
+            value={draft.yaml}
+            onChange={draft.write}
+            readOnly={readOnly}
+          />
         </div>
         {errors.length > 0 && <Callout tone="danger">{describeFindings(errors)}</Callout>}
         {warnings.length > 0 && <Callout>{describeFindings(warnings)}</Callout>}

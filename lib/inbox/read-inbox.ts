@@ -106,13 +106,14 @@ async function unitEntries(): Promise<Entry[]> {
       reason: true,
       goalId: true,
       updatedAt: true,
-      goal: { select: { scripted: true } },
+      parentId: true,
+      goal: { select: { scripted: true, title: true } },
     },
   });
-  return units.map(({ id, status, title, reason, goalId, updatedAt, goal }) => ({
+  return units.map(({ id, status, title, reason, goalId, parentId, updatedAt, goal }) => ({
     id,
     kind: unitKinds[status] ?? "blocked",
-    title,
+    title: parentId === null ? title : `${goal.title}: ${title}`,
     reason: reason ?? "",
     url: `/goals/${goalId}?unit=${id}`,
     goal_id: goalId,
