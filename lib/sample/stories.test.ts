@@ -20,6 +20,7 @@ import {
 } from "@/lib/testing/runtime";
 import { repositoryPath } from "./repository";
 import { askAQuestion } from "./stories/ask-a-question";
+import { addCapitalize, addPlural } from "./stories/collide-on-candidate";
 import { draftThenReview } from "./stories/draft-then-review";
 import { planThroughGates } from "./stories/plan-through-gates";
 
@@ -97,6 +98,29 @@ describe("with a sandbox", () => {
     expect(openRepository(repositoryPath()).git("rev-list", "--count", "main")).toBe("4");
     expect(execFileSync("node", ["--test"], { cwd: repositoryPath(), encoding: "utf8" })).toContain("pass 7");
     expect(paid.requests()).toEqual([]);
+  });
+
+  it.each([
+    ["reconcile", addPlural, addCapitalize],
+    ["reconcile", addCapitalize, addPlural],
+    ["restart", addPlural, addCapitalize],
+  ])("meets a Candidate Conflict, and keeps both changes by %s (%#)", async (way, first, second) => {
+    await reins.sample.load();
+    const [winner, loser] = [await start(first), await start(second)];
+    await land(winner);
+    await reins.proposals.approve(named(await latestProposal(loser)));
+    await quiet();
+    const [conflict] = (await reins.conflicts.list({ goal_id: loser })).items;
+    expect(conflict).toMatchObject({ kind: "candidate", paths: ["CHANGELOG.md"], scripted: true });
+
+    await reins.conflicts[way]({ id: conflict.id });
+    await land(loser);
+    const { commit } = await reins.branches.candidate({ id: "sample" });
+    await settled((await reins.branches.promote({ id: "sample", commit })).goal_id);
+
+    const entries = readFileSync(path.join(repositoryPath(), "CHANGELOG.md"), "utf8").match(/(?<=^- Added `)\w+/gm);
+    expect(entries.sort()).toEqual(["capitalize", "plural"]);
+    expect(execFileSync("node", ["--test"], { cwd: repositoryPath(), encoding: "utf8" })).toContain("pass 5");
   });
 });
 
