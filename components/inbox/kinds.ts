@@ -41,6 +41,7 @@ export const kinds: Record<InboxItem["kind"], Kind> = {
   },
   conflict: { icon: GitMergeConflict, label: "Conflict", action: "Resolve", blocked: true },
   review: { icon: GitPullRequest, label: "Proposal", action: "Review" },
+  pull_request: { icon: GitPullRequestArrow, label: "Pull request", action: "Open" },
   plan: { icon: ListTree, label: "Plan", action: "Review" },
   blocked: { icon: OctagonAlert, label: "Blocked", action: "Unblock", blocked: true },
   paused: {

@@ -6,7 +6,7 @@ import { FieldRow } from "@/components/ui/form";
 import { linesIn, textIn } from "@/components/ui/form-data";
 import type { GoalOverrides, ProjectSettings } from "@/lib/projects/settings";
 
-type Name = Exclude<keyof ProjectSettings, keyof GoalOverrides>;
+type Name = Exclude<keyof ProjectSettings, keyof GoalOverrides | "delivery">;
 
 /** As a change to settings, in which null removes one. */
 export function workspaceSettingsIn(data: FormData): { [Key in Name]-?: NonNullable<ProjectSettings[Key]> | null } {

@@ -30,10 +30,12 @@ export function shareOf(text: string, count: number): string {
 }
 
 export function assignmentOf(goal: Goal, unit: Unit): string {
+  // Anyone may have written an issue's title, so an agent reads it only in the objective, where it is marked.
+  const title = goal.issueUrl === null ? goal.title : "Resolve an issue";
   if (unit.parentId === null) {
-    return paragraphs(`# ${goal.title}`, goal.objective, unit.prompt);
+    return paragraphs(`# ${title}`, goal.objective, unit.prompt);
   }
-  return `# Your task: ${unit.title}\n\n${unit.prompt}\n\nIt is one part of the goal "${goal.title}", and other agents do the rest:\n\n${goal.objective}`;
+  return `# Your task: ${unit.title}\n\n${unit.prompt}\n\nIt is one part of the goal "${title}", and other agents do the rest:\n\n${goal.objective}`;
 }
 
 /** The first message of a unit's conversation. */

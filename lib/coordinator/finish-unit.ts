@@ -12,6 +12,7 @@ import type { Unit } from "@/prisma/generated/client";
 import { paragraphs, shareOf } from "./briefs";
 import { fulfilGoal } from "./fulfil-goal";
 import { proposeJob } from "./jobs";
+import { pollNow } from "./pull-requests/polling";
 import type { Turn } from "./turn";
 
 export const NO_CHANGES = "No files changed, so there is nothing to review.";
@@ -35,12 +36,20 @@ export async function completeUnit(turn: Turn, unit: Unit, change: UnitChange = 
   });
   forgetHolder(unit.id);
   await endReconciling(tx, unit, "resolved");
+  await endPullRequest(tx, unit);
   await (unit.parentId ? gatherChildren(turn, unit.parentId) : fulfilGoal(turn, landed));
 }
 
 async function endReconciling(tx: Tx, unit: Unit, status: "resolved" | "closed"): Promise<void> {
   if (unit.forkedFrom) {
     await tx.conflict.updateMany({ where: { unitId: unit.id, status: "reconciling" }, data: { status } });
+  }
+}
+
+/** The poll finds that the goal has ended, and closes a pull request that is still open. */
+async function endPullRequest(tx: Tx, unit: Unit): Promise<void> {
+  if (unit.parentId === null) {
+    await pollNow(tx, unit.goalId);
   }
 }
 
@@ -101,6 +110,7 @@ export async function stopUnit(
     forgetHolder(unit.id);
   }
   await endReconciling(tx, unit, "closed");
+  await endPullRequest(tx, unit);
   await moveUnit(tx, unit, status, { reason, plan: null }, by);
 }
 

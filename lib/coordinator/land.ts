@@ -10,9 +10,11 @@ import { candidateHead, candidateProposals } from "@/lib/proposals/candidate";
 import { type Landing, landOnTarget } from "@/lib/proposals/landing/land-on-target";
 import { type Order, prepareLanding } from "@/lib/proposals/landing/prepare-landing";
 import { loadProposal } from "@/lib/proposals/proposal";
+import { goesByPullRequest, type Offer, prepareOffer } from "@/lib/proposals/pull-requests/prepare-offer";
 import { storeQuestion, Unanswered } from "@/lib/runs/questions";
 import type { Proposal } from "@/prisma/generated/client";
 import { queueLanding } from "./gate";
+import { recordOffer } from "./pull-requests/record-offer";
 import { recordLanding } from "./record-landing";
 import { takeTurn } from "./turn";
 
@@ -41,6 +43,8 @@ export async function land(
       } else if (landing instanceof Unanswered) {
         await storeQuestion(tx, landing.asking, { runId: null, goalId: goal.id, unitId: unit.id });
         await recordLanding(turn, unit, current, { kind: "held", cause: landing.message });
+      } else if (landing.kind === "offer") {
+        await recordOffer(turn, current, landing);
       } else {
         await recordLanding(turn, unit, current, landing);
       }
@@ -77,10 +81,10 @@ async function storedHead(reader: Reader, { branch, unitId, projectId }: Proposa
   return branch === "candidate" ? ((await candidateHead(reader, projectId))?.commit ?? null) : null;
 }
 
-async function attempt(order: Order, head: string | null): Promise<Landing> {
+async function attempt(order: Order, head: string | null): Promise<Landing | Offer> {
   const { proposal, commander } = order;
   if (proposal.branch === "target") {
-    return landOnTarget(order);
+    return (await goesByPullRequest(order)) ? prepareOffer(order) : landOnTarget(order);
   }
   return prepareLanding(order, head ?? (await fetchTarget(commander.project, commander.signal)));
 }

@@ -6,7 +6,7 @@ import { limits } from "@/lib/base/limits";
 import { decision, severity } from "@/lib/base/steering";
 import { prompt, promptText } from "@/lib/base/text";
 import { loadGoal } from "@/lib/goals/goal";
-import { type GoalView, goalEdit, goalView, type UnitDetail, unitDetail } from "@/lib/goals/schema";
+import { type GoalView, goalEdit, goalRequest, goalView, type UnitDetail, unitDetail } from "@/lib/goals/schema";
 import { budget, tasks } from "@/lib/goals/tasks";
 import { loadUnit } from "@/lib/goals/units";
 import { showGoal, showUnit } from "@/lib/goals/views";
@@ -32,6 +32,7 @@ import {
   reviewAsIs,
   startUnit,
 } from "./controls/unit-controls";
+import { createGoal } from "./pull-requests/create-goal";
 
 async function goalAfter(id: string, act: Promise<void>): Promise<GoalView> {
   await act;
@@ -44,6 +45,16 @@ async function unitAfter(id: string, act: Promise<void>): Promise<UnitDetail> {
 }
 
 export const goalControls = {
+  create: operation("goals.write", {
+    method: "POST",
+    path: "/goals",
+    summary: "Save a goal as a draft",
+    successStatus: 201,
+  })
+    .input(goalRequest)
+    .output(goalView)
+    .handler(async ({ input, context }) => showGoal(await createGoal(context.actor, input))),
+
   update: operation("goals.write", {
     method: "PATCH",
     path: "/goals/{id}",

@@ -8,9 +8,10 @@ import { closeWorkspaces, reclaimWorkspaces } from "@/lib/projects/workspaces/po
 import { prepareProofKey } from "@/lib/proofs/proof-key";
 import { executeRun } from "@/lib/runs/execute-run";
 import { executeRunJob, runChangedJob, signalRaisedJob, unitAnsweredJob } from "@/lib/runs/jobs";
-import { landJob, proposeJob } from "./jobs";
+import { followJob, landJob, proposeJob } from "./jobs";
 import { land } from "./land";
 import { onUnitAnswered, propose } from "./propose";
+import { follow } from "./pull-requests/follow";
 import { onRunChanged, onSignalRaised } from "./run-changed";
 
 const state = singleton<{ jobs?: JobRunner }>("runtime", () => ({}));
@@ -29,6 +30,7 @@ export async function startRuntime(): Promise<void> {
     handle(unitAnsweredJob, onUnitAnswered),
     handle(proposeJob, propose),
     handle(landJob, land),
+    handle(followJob, follow),
   ]);
   await jobs.start();
   state.jobs = jobs;

@@ -37,11 +37,11 @@ export function draftOf(goal: Goal): NewGoal {
 }
 
 /** A draft has units already, so that it can be shown as it will run. */
-export function createDraft(actor: Actor, given: NewGoal): Promise<Goal> {
+export function createDraft(actor: Actor, given: NewGoal, issueUrl?: string): Promise<Goal> {
   return transact(async (tx) => {
     const settings = await checkGoal(tx, given, actor);
     const identity = { id: newId("goal"), rootId: newId("unit"), ownerId: actor.id };
-    const goal = await tx.goal.create({ data: { ...identity, ...columnsOf(given), status: "draft" } });
+    const goal = await tx.goal.create({ data: { ...identity, ...columnsOf(given), issueUrl, status: "draft" } });
     await addUnits(tx, goal, given, settings);
     append(tx, { stream: goal.id, by: actor }, { type: "goal.created", data: { title: goal.title } });
     return goal;

@@ -10,9 +10,8 @@ import { db } from "@/lib/platform/db/connection";
 import { followEvents } from "@/lib/platform/events/follow";
 import { readEvents } from "@/lib/platform/events/log";
 import { GoalStatus } from "@/prisma/generated/enums";
-import { createDraft } from "./drafts";
 import { loadGoal } from "./goal";
-import { goalSummary, goalView, newGoal, unitDetail } from "./schema";
+import { goalSummary, goalView, unitDetail } from "./schema";
 import { loadUnit } from "./units";
 import { goalViewer, showGoal, showUnit } from "./views";
 
@@ -37,16 +36,6 @@ export const goalOperations = {
     .input(byId)
     .output(goalView)
     .handler(async ({ input }) => showGoal(await loadGoal(db(), input.id))),
-
-  create: operation("goals.write", {
-    method: "POST",
-    path: "/goals",
-    summary: "Save a goal as a draft",
-    successStatus: 201,
-  })
-    .input(newGoal)
-    .output(goalView)
-    .handler(async ({ input, context }) => showGoal(await createDraft(context.actor, input))),
 
   events: operation("read", {
     method: "GET",

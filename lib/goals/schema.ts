@@ -23,6 +23,16 @@ export const newGoal = closedObject({
 
 export type NewGoal = z.output<typeof newGoal>;
 
+export const goalRequest = newGoal.partial({ title: true, objective: true }).extend({
+  issue_url: z
+    .url({ protocol: /^https?$/, error: "Give the URL of a GitHub issue" })
+    .max(2048)
+    .optional()
+    .describe("An issue of the project's GitHub repository, in place of title and objective"),
+});
+
+export type GoalRequest = z.output<typeof goalRequest>;
+
 /** A draft can change in every way. A goal that has started can change its title, budget and settings. */
 export const goalEdit = newGoal.partial().extend({ id: z.string() });
 

@@ -10,7 +10,7 @@ type Entry = Omit<InboxItem, "since" | "apply_at"> & { since: Date; applyAt?: Da
 
 type WaitingProposal = Pick<
   Proposal,
-  "status" | "applyAt" | "waitingOn" | "reviewRunId" | "needsPerson" | "fileCount" | "approvedBy"
+  "status" | "applyAt" | "waitingOn" | "reviewRunId" | "needsPerson" | "fileCount" | "approvedBy" | "pullRequest"
 >;
 
 function needOf(proposal: WaitingProposal): Pick<Entry, "kind" | "reason"> | null {
@@ -18,7 +18,7 @@ function needOf(proposal: WaitingProposal): Pick<Entry, "kind" | "reason"> | nul
     return { kind: "conflict", reason: "It conflicts with newer work on its branch." };
   }
   if (proposal.waitingOn !== null) {
-    return { kind: "landing", reason: proposal.waitingOn };
+    return { kind: proposal.pullRequest === null ? "landing" : "pull_request", reason: proposal.waitingOn };
   }
   if (proposal.applyAt !== null) {
     return { kind: "countdown", reason: `Approved by ${proposal.approvedBy}. It lands unless someone steps in.` };

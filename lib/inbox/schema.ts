@@ -8,6 +8,7 @@ export const inboxKind = z.enum([
   "landing",
   "conflict",
   "review",
+  "pull_request",
   "plan",
   "blocked",
   "paused",

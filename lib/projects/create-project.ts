@@ -5,6 +5,7 @@ import { transact } from "@/lib/platform/db/transact";
 import { recordChange } from "@/lib/platform/events/log";
 import { inTurn } from "@/lib/platform/turns";
 import { chooseTarget } from "./choose-target";
+import { chooseGitHub, requireGitHub } from "./github";
 import { locateRepository } from "./locate-repository";
 import { columnsOf, type Project } from "./project";
 import type { NewProject } from "./schema";
@@ -21,7 +22,10 @@ export function createProject(
     if (await db().project.findUnique({ where: { id } })) {
       throw new ReinsError("conflict", `id: There is already a project "${id}". Choose another id.`);
     }
-    const remote = { id, ...(await locateRepository(input.repository)) };
+    const location = await locateRepository(input.repository);
+    const github = input.github ? chooseGitHub(location.repository, {}, input.github) : null;
+    requireGitHub({ github, settings });
+    const remote = { id, ...location, github };
     const project = { ...remote, targetBranch: await chooseTarget(remote, input.target_branch), settings, sample };
     requireCopySource(project);
     // A crash may have left the clone of an earlier project with this id.

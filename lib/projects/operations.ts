@@ -6,7 +6,7 @@ import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import type { Project as ProjectRow } from "@/prisma/generated/client";
 import { createProject } from "./create-project";
-import { loadProject, projectRow } from "./project";
+import { githubAddressOf, loadProject, projectRow } from "./project";
 import { removeProject } from "./remove-project";
 import { newProject, type ProjectView, projectChanges, projectView, setupReport, suggestions } from "./schema";
 import { projectSettings } from "./settings";
@@ -19,6 +19,7 @@ function viewOf(row: ProjectRow): ProjectView {
     id: row.id,
     repository: row.repository,
     has_credentials: row.credentials !== null,
+    github: githubAddressOf(row),
     target_branch: row.targetBranch,
     settings: fromJson(projectSettings, row.settings),
     sample: row.sample,

@@ -2,9 +2,12 @@ import { found } from "@/lib/base/errors";
 import { db, type Reader } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import { log } from "@/lib/platform/log";
+import { rememberSecret } from "@/lib/platform/masking";
 import { seal, unseal } from "@/lib/platform/secrets";
 import type { Project as ProjectRow } from "@/prisma/generated/client";
 import { rememberCredentials } from "./credentials";
+import type { GitHub } from "./github";
+import { githubAddress } from "./schema";
 import { type ProjectSettings, projectSettings } from "./settings";
 
 export type Project = {
@@ -13,16 +16,23 @@ export type Project = {
   repository: string;
   /** `user:password`, each percent-encoded as in a URL. */
   credentials: string | null;
+  github: GitHub | null;
   targetBranch: string;
   settings: ProjectSettings;
   sample: boolean;
 };
 
+export function githubAddressOf({ github }: ProjectRow): Omit<GitHub, "token"> | null {
+  return github === null ? null : fromJson(githubAddress, github);
+}
+
 export function projectFrom(row: ProjectRow): Project {
+  const address = githubAddressOf(row);
   return {
     id: row.id,
     repository: row.repository,
     credentials: row.credentials && unseal(row.credentials),
+    github: address && row.githubToken ? { ...address, token: unseal(row.githubToken) } : null,
     targetBranch: row.targetBranch,
     settings: fromJson(projectSettings, row.settings),
     sample: row.sample,
@@ -30,8 +40,14 @@ export function projectFrom(row: ProjectRow): Project {
 }
 
 export function columnsOf(project: Project): Omit<ProjectRow, "createdAt"> {
-  const { credentials, settings } = project;
-  return { ...project, credentials: credentials && seal(credentials), settings: JSON.stringify(settings) };
+  const { credentials, github, settings } = project;
+  return {
+    ...project,
+    credentials: credentials && seal(credentials),
+    github: github && JSON.stringify(githubAddress.parse(github)),
+    githubToken: github && seal(github.token),
+    settings: JSON.stringify(settings),
+  };
 }
 
 export async function projectRow(reader: Reader, id: string): Promise<ProjectRow> {
@@ -43,8 +59,9 @@ export async function loadProject(reader: Reader, id: string): Promise<Project> 
 }
 
 export async function rememberProjectSecrets(): Promise<void> {
-  for (const { id, credentials } of await db().project.findMany()) {
+  for (const { id, credentials, githubToken } of await db().project.findMany()) {
     try {
+      rememberSecret(githubToken ? unseal(githubToken) : "");
       rememberCredentials(credentials && unseal(credentials));
     } catch (error) {
       // The server must still start, or nobody could enter the secret again.

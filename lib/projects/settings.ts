@@ -76,6 +76,7 @@ const host = z
   );
 
 export const projectSettings = goalOverrides.extend({
+  delivery: z.enum(["push", "pull_request"]).optional(),
   setup_command: command.optional(),
   build_command: command.optional(),
   test_command: command.optional(),

@@ -11,9 +11,10 @@ import { sha256 } from "@/lib/platform/secrets";
 import { singleton } from "@/lib/platform/singleton";
 import { inTurn } from "@/lib/platform/turns";
 import { credentialEnvironment } from "./credentials";
+import { tokenCredentials } from "./github";
 import type { Project } from "./project";
 
-export type Remote = Pick<Project, "id" | "repository" | "credentials">;
+export type Remote = Pick<Project, "id" | "repository" | "credentials" | "github">;
 
 type Target = Remote & Pick<Project, "targetBranch">;
 
@@ -50,7 +51,9 @@ export function isLocal(project: Pick<Project, "repository">): boolean {
 }
 
 /** Options for a git command in the store that talks to the person's repository. The time limit starts now. */
-export function remoteOptions({ id, repository, credentials }: Remote): GitOptions {
+export function remoteOptions(remote: Remote): GitOptions {
+  const { id, repository } = remote;
+  const credentials = remote.credentials ?? tokenCredentials(remote);
   const env = {
     GIT_ALLOW_PROTOCOL: "file:http:https:ssh:git",
     // Otherwise ssh asks about a passphrase or an unknown host on the server's terminal, where nobody answers.

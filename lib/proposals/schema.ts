@@ -88,6 +88,10 @@ export const reviewView = z.object({
 
 export type ReviewView = z.infer<typeof reviewView>;
 
+export const pullRequestLink = z.object({ number: z.int(), url: z.string() });
+
+export type PullRequestLink = z.infer<typeof pullRequestLink>;
+
 export const proposalView = z.object({
   id: z.string(),
   status: z.enum(ProposalStatus),
@@ -111,6 +115,7 @@ export const proposalView = z.object({
   approved_by: z.string().nullable(),
   apply_at: z.iso.datetime().nullable(),
   waiting_on: z.string().nullable(),
+  pull_request: pullRequestLink.nullable().describe("Set once its commit is on a pull request"),
   landed_commit: z.string().nullable(),
   landing_note: z.string().nullable(),
   created_at: z.iso.datetime(),

@@ -4,7 +4,7 @@ import { fromJson } from "@/lib/platform/db/stored";
 import { projectRow } from "@/lib/projects/project";
 import type { Proposal, Review } from "@/prisma/generated/client";
 import { evidenceOf, filesOf, placementOf, runIdsOf } from "./proposal";
-import { flag, lineComment, type ProposalDetail, type ProposalView, type ReviewView } from "./schema";
+import { flag, lineComment, type ProposalDetail, type ProposalView, pullRequestLink, type ReviewView } from "./schema";
 
 const flagList = z.array(flag);
 const commentList = z.array(lineComment);
@@ -34,6 +34,7 @@ export function showProposal(proposal: Proposal): ProposalView {
     approved_by: proposal.approvedBy,
     apply_at: proposal.applyAt?.toISOString() ?? null,
     waiting_on: proposal.waitingOn,
+    pull_request: proposal.pullRequest === null ? null : fromJson(pullRequestLink, proposal.pullRequest),
     landed_commit: hasLanded ? proposal.landedCommit : null,
     landing_note: hasLanded ? placementOf(proposal).note : null,
     created_at: proposal.createdAt.toISOString(),

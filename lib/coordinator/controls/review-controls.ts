@@ -4,6 +4,7 @@ import { ReinsError } from "@/lib/base/errors";
 import { loadUnit } from "@/lib/goals/units";
 import { db } from "@/lib/platform/db/connection";
 import { loadProposal, refuseWhileLanding } from "@/lib/proposals/proposal";
+import { waitsOn } from "@/lib/proposals/pull-requests/pull-request";
 import { feedbackOf, recordReview, requireDecidable } from "@/lib/proposals/reviews";
 import type { DecisionInput } from "@/lib/proposals/schema";
 import { undecided } from "@/lib/proposals/states";
@@ -11,6 +12,7 @@ import { cancelIfOpen } from "@/lib/runs/finish-run";
 import type { Proposal, Unit, Verdict } from "@/prisma/generated/client";
 import { cancelUnit } from "../finish-unit";
 import { approve, awaitPerson, resumeLanding } from "../gate";
+import { pollNow } from "../pull-requests/polling";
 import { steer } from "../steering/steer";
 import { type Turn, takeTurn } from "../turn";
 
@@ -121,6 +123,8 @@ export function retryLanding(actor: Actor, id: string): Promise<Proposal> {
     if (proposal.status !== "approved" || proposal.waitingOn === null) {
       throw new ReinsError("conflict", `This proposal is ${proposal.status}, and no landing of it is waiting.`);
     }
-    await resumeLanding(turn, unit, proposal);
+    const pull = await turn.tx.pullRequest.findUnique({ where: { goalId: proposal.goalId } });
+    const isFollowed = pull?.number && waitsOn(proposal, pull);
+    await (isFollowed ? pollNow(turn.tx, proposal.goalId) : resumeLanding(turn, unit, proposal));
   });
 }

@@ -75,6 +75,8 @@ CREATE TABLE "Project" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "repository" TEXT NOT NULL,
     "credentials" TEXT,
+    "github" TEXT,
+    "githubToken" TEXT,
     "targetBranch" TEXT NOT NULL,
     "settings" TEXT NOT NULL,
     "sample" BOOLEAN NOT NULL DEFAULT false,
@@ -279,7 +281,23 @@ CREATE TABLE "Proposal" (
     "landedCommit" TEXT,
     "placement" TEXT,
     "candidateSeq" INTEGER,
+    "pullRequest" TEXT,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+
+-- CreateTable
+CREATE TABLE "PullRequest" (
+    "goalId" TEXT NOT NULL PRIMARY KEY,
+    "home" TEXT NOT NULL,
+    "number" INTEGER,
+    "heads" TEXT NOT NULL,
+    "published" TEXT,
+    "proposalVersion" INTEGER NOT NULL,
+    "heard" TEXT NOT NULL DEFAULT '[]',
+    "round" INTEGER NOT NULL DEFAULT 0,
+    "activeAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "ended" BOOLEAN NOT NULL DEFAULT false,
+    CONSTRAINT "PullRequest_goalId_fkey" FOREIGN KEY ("goalId") REFERENCES "Goal" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -340,6 +358,7 @@ CREATE TABLE "Goal" (
     "staffing" TEXT NOT NULL,
     "promotesSeq" INTEGER,
     "revertsId" TEXT,
+    "issueUrl" TEXT,
     "rootId" TEXT NOT NULL,
     "scripted" BOOLEAN NOT NULL DEFAULT false,
     "maxCostMicros" BIGINT,

@@ -1,0 +1,58 @@
+import { loadUnit, moveUnit } from "@/lib/goals/units";
+import { append } from "@/lib/platform/events/log";
+import { loadProposal, placementColumns, placeOf } from "@/lib/proposals/proposal";
+import type { Head } from "@/lib/proposals/pull-requests/pull-request";
+import type { Pull } from "@/lib/proposals/pull-requests/replies";
+import { cancelIfOpen } from "@/lib/runs/finish-run";
+import { cancelUnit, completeUnit, stopChildren, withdrawWork } from "../finish-unit";
+import { fulfilGoal } from "../fulfil-goal";
+import { isUnderWay, type Turn } from "../turn";
+
+export function linkTo({ number, html_url }: Pull): string {
+  return JSON.stringify({ number, url: html_url });
+}
+
+export async function stopFollowing({ tx, goal }: Turn): Promise<void> {
+  await tx.pullRequest.update({ where: { goalId: goal.id }, data: { ended: true } });
+}
+
+export async function recordClose(turn: Turn, { number }: Pull): Promise<void> {
+  await stopFollowing(turn);
+  if (isUnderWay(turn.goal)) {
+    const root = await loadUnit(turn.tx, turn.goal.rootId);
+    await cancelUnit(turn, root, `Pull request #${number} was closed without being merged.`);
+  }
+}
+
+/** The change is on the target, so the goal ends, and whatever was under way to revise it stops. */
+export async function recordMerge(turn: Turn, pull: Pull, head: Head): Promise<void> {
+  const { tx, goal } = turn;
+  await stopFollowing(turn);
+  await applyMerged(turn, pull, head);
+  if (!isUnderWay(goal)) {
+    return fulfilGoal(turn, head.placement);
+  }
+  const root = await loadUnit(tx, goal.rootId);
+  const reason = `Pull request #${pull.number} was merged.`;
+  await stopChildren(turn, root, "superseded", reason);
+  await withdrawWork(turn, root, "superseded");
+  await cancelIfOpen(tx, root.runId);
+  const unit = root.status === "in_review" ? root : await moveUnit(tx, root, "running", { reason });
+  const { summary } = await loadProposal(tx, head.proposalId);
+  await completeUnit(turn, unit, { reason: head.placement.note, output: summary, plan: null }, head.placement);
+}
+
+/**
+ * The one move outside the table of statuses. A merge on GitHub is a fact to record, also for a proposal that Reins had
+ * sent back or rejected by then.
+ */
+async function applyMerged({ tx }: Turn, pull: Pull, { proposalId, placement }: Head): Promise<void> {
+  const landed = { ...placementColumns(placement), pullRequest: linkTo(pull), waitingOn: null };
+  const proposal = await tx.proposal.update({
+    where: { id: proposalId },
+    data: { ...landed, status: "applied", version: { increment: 1 } },
+  });
+  await tx.conflict.updateMany({ where: { proposalId, status: "open" }, data: { status: "closed" } });
+  const data = { proposal_id: proposalId, commit: proposal.commit, status: proposal.status, reason: placement.note };
+  append(tx, placeOf(proposal), { type: "proposal.status", data });
+}
