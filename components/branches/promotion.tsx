@@ -6,6 +6,7 @@ import { api, client } from "@/components/api/client";
 import { visibleLines } from "@/components/diffs/visible-text";
 import { ActButton } from "@/components/goals/act-button";
 import { Checks } from "@/components/reviews/evidence";
+import { PullRequestLink } from "@/components/reviews/pull-request-link";
 import { stageOf } from "@/components/reviews/stage";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -46,8 +47,9 @@ function tell({ proposal, target }: PromotionProps): Telling {
         action: (
           <>
             <ActButton permission="proposals.decide" act={() => client.proposals.retry({ id })}>
-              Retry
+              {proposal.pull_request ? "Check now" : "Retry"}
             </ActButton>
+            <PullRequestLink of={proposal} />
             {timeline}
           </>
         ),

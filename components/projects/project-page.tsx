@@ -15,6 +15,7 @@ import { Page, PageHeader, Section } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
 import type { ProjectChanges, ProjectView } from "@/lib/projects/schema";
 import { resolveSettings } from "@/lib/projects/settings";
+import { deliveryIn, GitHubFields, githubIn } from "./github-fields";
 import { ProjectForm } from "./project-form";
 import { WorkspaceFields, workspaceSettingsIn } from "./workspace-fields";
 
@@ -33,7 +34,8 @@ function ProjectSettingsForm({ project }: { project: ProjectView }): ReactNode {
     return {
       repository: changed(data, "repository"),
       target_branch: changed(data, "target_branch"),
-      settings: { ...goalDefaultsIn(data), ...workspaceSettingsIn(data) },
+      github: githubIn(data),
+      settings: { ...deliveryIn(data), ...goalDefaultsIn(data), ...workspaceSettingsIn(data) },
     };
   }
 
@@ -55,6 +57,9 @@ function ProjectSettingsForm({ project }: { project: ProjectView }): ReactNode {
                 <Input mono name="target_branch" defaultValue={project.target_branch} required />
               </Field>
             </div>
+          </Section>
+          <Section title="GitHub" description="For pull requests, and for goals that start from an issue.">
+            <GitHubFields key={JSON.stringify(project.github)} project={project} />
           </Section>
           <Section title="Defaults for goals" description="A goal can set its own.">
             <GoalDefaults saved={initial} inherited={resolveSettings(instance ?? {})} />

@@ -55,7 +55,7 @@ function StageAction({ proposal }: Props): ReactNode {
           onClick={() => retry.mutate({ id })}
         >
           <RotateCw />
-          Retry
+          {proposal.pull_request ? "Check now" : "Retry"}
         </Button>
       );
     case "conflicted":

@@ -11,6 +11,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { CopyId } from "@/components/ui/copy";
 import type { ProposalDetail } from "@/lib/proposals/schema";
+import { PullRequestLink } from "./pull-request-link";
 import { targetOf } from "./stage";
 
 /** It asks nothing first, since all that it makes is a proposal. */
@@ -37,6 +38,7 @@ export function Landed({ proposal }: { proposal: ProposalDetail }): ReactNode {
   const actions = (
     <>
       {branch === "candidate" && <ButtonLink href={`/branches?project=${project_id}`}>Open Branches</ButtonLink>}
+      <PullRequestLink of={proposal} />
       {landed_commit && <Revert id={id} />}
     </>
   );

@@ -9,6 +9,9 @@ export function StageBadge({ proposal }: { proposal: ProposalView }): ReactNode 
   if (stage === "applied" && proposal.branch === "candidate") {
     return <Status of="proposal" value="on_candidate" />;
   }
+  if (stage === "held" && proposal.pull_request) {
+    return <Status of="proposal" value="pull_request" />;
+  }
   if (isDropped(proposal)) {
     return <Status of="proposal" value="dropped" />;
   }

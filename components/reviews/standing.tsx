@@ -7,6 +7,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import type { ProposalDetail } from "@/lib/proposals/schema";
 import { Landed } from "./landed";
+import { PullRequestLink } from "./pull-request-link";
 import { isDropped, stageOf, targetOf } from "./stage";
 import { TimeLeft } from "./time-left";
 import { WhatsNext } from "./whats-next";
@@ -58,7 +59,13 @@ export function Standing({ proposal }: { proposal: ProposalDetail }): ReactNode 
       );
     case "held":
       return (
-        <Callout tone="attention" title={`Approved, but it cannot merge into ${target} yet`}>
+        <Callout
+          tone="attention"
+          title={
+            proposal.pull_request ? "Approved, and sent to GitHub" : `Approved, but it cannot merge into ${target} yet`
+          }
+          action={proposal.pull_request && <PullRequestLink of={proposal} />}
+        >
           {visibleLines(proposal.waiting_on ?? "")}
         </Callout>
       );

@@ -8,17 +8,16 @@ import { readBudget, spellBudget } from "@/components/teams/budget-text";
 import { TeamEditor } from "@/components/teams/team-editor";
 import { useTeam } from "@/components/teams/use-team";
 import { Button } from "@/components/ui/button";
-import { Field, Input, Select, Textarea } from "@/components/ui/field";
+import { Field, Select } from "@/components/ui/field";
 import { Form, FormActions, FormError } from "@/components/ui/form";
-import { textIn } from "@/components/ui/form-data";
 import { useLeaveWarning } from "@/components/ui/use-leave-warning";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { AgentSummary } from "@/lib/agents/schema";
-import { limits } from "@/lib/base/limits";
 import type { GoalView, NewGoal } from "@/lib/goals/schema";
 import type { ProjectView } from "@/lib/projects/schema";
 import type { GoalSettings } from "@/lib/projects/settings";
 import { describeGates } from "../describe-gates";
+import { GoalWords, wordsIn } from "./goal-words";
 import { overridesIn, useInherited } from "./settings";
 import { type Staffing, StaffingChoice } from "./staffing-choice";
 import { useSaveGoal } from "./use-save-goal";
@@ -89,10 +88,9 @@ export function GoalForm(props: GoalFormProps): ReactNode {
 
   function submit(data: FormData, start: boolean): void {
     const staffed = staff();
-    const written = { title: textIn(data, "title") ?? "", objective: textIn(data, "objective") ?? "" };
     const terms = { project_id: projectId || null, budget: context.budget, settings: overridesIn(data) };
     if (staffed) {
-      save.mutate({ goal: { ...written, ...terms, ...staffed }, start });
+      save.mutate({ goal: { ...wordsIn(data), ...terms, ...staffed }, start });
     }
   }
 
@@ -103,12 +101,11 @@ export function GoalForm(props: GoalFormProps): ReactNode {
       onChange={(event) => setOverrides(overridesIn(new FormData(event.currentTarget)))}
       className="gap-5!"
     >
-      <Field label="Title">
-        <Input name="title" required maxLength={limits.titleLength} defaultValue={saved?.title} autoComplete="off" />
-      </Field>
-      <Field label="Objective" hint="Say what should be true at the end, and how to tell. Every agent reads this.">
-        <Textarea name="objective" required rows={4} defaultValue={saved?.objective} onInput={() => setTyped(true)} />
-      </Field>
+      <GoalWords
+        saved={saved}
+        repository={projects.find(({ id }) => id === projectId)?.github?.repository}
+        onTyped={() => setTyped(true)}
+      />
       <div className="grid items-start gap-4 sm:grid-cols-[1fr_2fr]">
         <Field label="Project">
           <Select value={projectId} onChange={(event) => setProjectId(event.target.value)}>

@@ -5,9 +5,9 @@ import { useRouter } from "next/navigation";
 import { toast } from "sonner";
 import { api, client } from "@/components/api/client";
 import { describeFailure } from "@/components/api/failure";
-import type { GoalView, NewGoal } from "@/lib/goals/schema";
+import type { GoalRequest, GoalView } from "@/lib/goals/schema";
 
-type Saving = { goal: NewGoal; start: boolean };
+type Saving = { goal: GoalRequest; start: boolean };
 
 export function useSaveGoal(id: string | undefined): UseMutationResult<GoalView, Error, Saving> {
   const router = useRouter();

@@ -4,6 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { GitPullRequest, GitPullRequestArrow, Timer } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api, client } from "@/components/api/client";
+import { PullRequestLink } from "@/components/reviews/pull-request-link";
 import { TimeLeft } from "@/components/reviews/time-left";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { DialogCancel, FormDialog } from "@/components/ui/dialog";
@@ -55,18 +56,20 @@ export function CountdownCard({ proposal, applyAt }: { proposal: ProposalView; a
   );
 }
 
-export function LandingCard({ proposal: { id, unit_id, waiting_on } }: { proposal: ProposalView }): ReactNode {
+export function LandingCard({ proposal }: { proposal: ProposalView }): ReactNode {
+  const { id, unit_id, waiting_on, pull_request } = proposal;
   return (
     <NeedCard
       icon={<GitPullRequestArrow />}
-      title="Approved, but it cannot land yet"
+      title={pull_request ? "Approved, and sent to GitHub" : "Approved, but it cannot land yet"}
       subject={<UnitName id={unit_id} />}
     >
       <p className="whitespace-pre-line">{waiting_on}</p>
       <NeedActions>
         <ActButton variant="primary" permission="proposals.decide" act={() => client.proposals.retry({ id })}>
-          Retry
+          {pull_request ? "Check now" : "Retry"}
         </ActButton>
+        <PullRequestLink of={proposal} />
         <ButtonLink href={`/reviews/${id}`}>View the change</ButtonLink>
       </NeedActions>
     </NeedCard>
