@@ -25,14 +25,15 @@ function byPath(lines: Line[]): Map<string, Line[]> {
 /** A comment's old side means the proposal's base, so it has no place in a diff that starts anywhere else. */
 export function useReviewing(proposal: ProposalDetail, viewed: Viewed, startsAtBase: boolean): Reviewing {
   const draft = useDraft(proposal.id);
-  const [editing, setEditing] = useState<Line | null>(null);
+  const [picked, setPicked] = useState<Line | null>(null);
   const canComment = useRefusal("proposals.decide") === undefined && openVerdicts[stageOf(proposal)].length > 0;
+  const editing = canComment ? picked : null;
   const fits = (line: Line): boolean => startsAtBase || line.side === "new";
   const sent = proposal.reviews.flatMap((review) => review.comments);
 
   function pick(line: Line): void {
     if (fits(line)) {
-      setEditing(line);
+      setPicked(line);
     } else {
       toast("That line belongs to the earlier revision. Comment on a line of the new one.", { id: "old-line" });
     }
@@ -47,7 +48,7 @@ export function useReviewing(proposal: ProposalDetail, viewed: Viewed, startsAtB
         reviews={proposal.reviews}
         draft={draft}
         editing={isSameLine(line, editing)}
-        onEdit={setEditing}
+        onEdit={setPicked}
       />
     ),
     renderFileActions: (file) =>

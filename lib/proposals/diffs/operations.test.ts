@@ -51,7 +51,7 @@ function propose({ range, files }, unitId = newId("unit")) {
     evidence: [],
   };
   const place = { projectId: range.id, goalId: newId("goal"), unitId };
-  const standing = { ...place, gate: "workspace", scripted: false, needsPerson: null, runIds: [] };
+  const standing = { ...place, gate: "workspace", branch: "target", scripted: false, needsPerson: null, runIds: [] };
   return transact((tx) => storeProposal(tx, draft, standing));
 }
 
