@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { newId } from "@/lib/base/ids";
 import { git } from "@/lib/platform/git/run-git";
 import { createRepository, openRepository } from "@/lib/testing/repository";
-import { fetchTarget, remoteOptions, storeOf } from "./store";
+import { fetchTarget, isOnTarget, notePush, remoteOptions, storeOf } from "./store";
 
 function projectOn(repository) {
   return { id: newId("project"), repository: repository.path, credentials: null, targetBranch: "main" };
@@ -22,6 +22,26 @@ test("the store follows the target, for many callers at once", async () => {
   const tip = repository.commit({ "a.txt": "a" });
   const tips = await Promise.all(Array.from({ length: 8 }, () => fetchTarget(project)));
   expect(new Set(tips)).toEqual(new Set([tip]));
+});
+
+test("a commit that Reins pushed becomes the target with no transfer, and only while it is the tip", async () => {
+  const repository = createRepository();
+  const project = projectOn(repository);
+  const tip = await fetchTarget(project);
+  const store = openRepository(storeOf(project.id));
+  const pushed = store.git("commit-tree", `${tip}^{tree}`, "-p", tip, "-m", "Landed");
+  repository.git("switch", "--detach");
+  store.git("push", repository.path, `${pushed}:refs/heads/main`);
+  notePush(project.id, pushed);
+  repository.git("config", "uploadpack.hideRefs", "refs/heads");
+  expect(await fetchTarget(project)).toBe(pushed);
+  expect(await isOnTarget(project.id, pushed)).toBe(true);
+
+  repository.git("config", "--unset", "uploadpack.hideRefs");
+  repository.git("switch", "main");
+  notePush(project.id, pushed);
+  const newer = repository.commit({ "a.txt": "a" });
+  expect(await fetchTarget(project)).toBe(newer);
 });
 
 test("the store is durable, and stands without the person's repository", async () => {

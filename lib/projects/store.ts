@@ -36,6 +36,9 @@ const STORE_CONFIG = `[core]
 /** The commit that each store's target ref is known to hold. */
 const fetchedTips = singleton("projects.tips", () => new Map<string, string>());
 
+/** The commit that Reins has put on each store's target branch since it last fetched. */
+const pushedTips = singleton("projects.pushed-tips", () => new Map<string, string>());
+
 /** The hash keeps ids that differ only by case apart, on file systems that ignore case. */
 export function folderOf(projectId: string): string {
   return dataPath("projects", `${projectId.toLowerCase()}-${sha256(projectId).slice(0, 8)}`);
@@ -99,12 +102,19 @@ export async function fetchTarget(project: Target, signal?: AbortSignal): Promis
     // The ref's log keeps each earlier tip alive, also after a force-push.
     const fetch = ["-c", "core.logAllRefUpdates=always", "fetch", "--quiet", "--update-shallow"];
     const nothingElse = ["--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"];
-    const refspec = `+refs/heads/${project.targetBranch}:${TARGET_REF}`;
+    // Asked for a commit that it has, git does not connect at all.
+    const source = pushedTips.get(store) === tip ? tip : `refs/heads/${project.targetBranch}`;
+    pushedTips.delete(store);
+    const refspec = `+${source}:${TARGET_REF}`;
     await askRepository(project, [...fetch, ...nothingElse, "--", project.repository, refspec], { signal });
     const fetched = await git(["rev-parse", "--verify", TARGET_REF], { gitDir: store });
     fetchedTips.set(store, fetched);
     return fetched;
   });
+}
+
+export function notePush(projectId: string, commit: string): void {
+  pushedTips.set(storeOf(projectId), commit);
 }
 
 /** Whether a commit is part of the target branch as last fetched, and so is nobody's unreviewed work. */
@@ -157,6 +167,7 @@ export async function removeStore(projectId: string): Promise<void> {
   const store = storeOf(projectId);
   await inTurn(`fetch:${store}`, async () => {
     fetchedTips.delete(store);
+    pushedTips.delete(store);
     await rm(folderOf(projectId), { recursive: true, force: true });
   });
 }

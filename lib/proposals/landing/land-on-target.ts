@@ -1,7 +1,7 @@
 import { isReinsError } from "@/lib/base/errors";
 import { transact } from "@/lib/platform/db/transact";
 import { isAncestor } from "@/lib/platform/git/objects";
-import { fetchTarget, storeOf } from "@/lib/projects/store";
+import { fetchTarget, notePush, storeOf } from "@/lib/projects/store";
 import type { Proposal } from "@/prisma/generated/client";
 import { evidenceOf, placementColumns, placementOf } from "../proposal";
 import { deliver } from "./deliver";
@@ -71,6 +71,7 @@ async function attempt(order: Order, { intent, refusal }: Attempt): Promise<Land
   try {
     const { commit } = prepared.placement;
     await deliver(project, { from: tip, to: commit, ref: `refs/reins/${landingRef(commit)}` });
+    notePush(project.id, commit);
     return prepared;
   } catch (error) {
     return { intent: prepared, refusal: causeOf(error) };

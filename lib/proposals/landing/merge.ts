@@ -25,13 +25,15 @@ export async function mergeOnto(store: string, tip: string, { baseCommit, commit
   }
   // merge-tree picks the base itself. Putting the tip's files straight on the recorded base leaves it no other
   // choice, even if the branch has been rewritten since.
-  const [ours, attributes, tipTree] = await Promise.all([
+  const [ours, attributes] = await Promise.all([
     commitTree(store, { tree: `${tip}^{tree}`, parents: [baseCommit], message: "The branch" }),
     readText(store, tip, ".gitattributes"),
-    treeOf(store, tip),
   ]);
-  const { exitCode, stdout, stderr } = await withAttributes(attributes, (config) =>
-    tryGit([...config, "merge-tree", "--write-tree", "--messages", "-z", ours, commit], { gitDir: store }),
+  const [{ exitCode, stdout, stderr }, tipTree] = await withAttributes(attributes, (config) =>
+    Promise.all([
+      tryGit([...config, "merge-tree", "--write-tree", "--messages", "-z", ours, commit], { gitDir: store }),
+      treeOf(store, tip),
+    ]),
   );
   // The tree, a record for each version of each conflicted path, an empty field, and then git's messages.
   const [tree, ...fields] = stdout.toString().split("\0");
