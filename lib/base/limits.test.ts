@@ -11,7 +11,7 @@ function spell(name, value) {
 }
 
 it("the docs state every limit as it is", () => {
-  const rows = [...readFileSync("docs/limits.md", "utf8").matchAll(/\| ([^|]+) \| `(\w+)` \|$/gm)];
+  const rows = [...readFileSync("docs/limits.md", "utf8").matchAll(/\| ([^|]+?) +\| `(\w+)` +\|$/gm)];
   const actual = Object.entries({ ...limits, ...defaults }).map(([name, value]) => [name, spell(name, value)]);
   expect(Object.fromEntries(rows.map(([, value, name]) => [name, value]))).toEqual(Object.fromEntries(actual));
 });

@@ -10,7 +10,7 @@ import { loadProposal, moveProposal } from "@/lib/proposals/proposal";
 import { recordReview } from "@/lib/proposals/reviews";
 import type { Evidence } from "@/lib/proposals/schema";
 import type { Gate, Proposal, Run, Unit } from "@/prisma/generated/client";
-import { DATA_WARNING, paragraphs, untrusted } from "./briefs";
+import { paragraphs } from "./briefs";
 import { landJob } from "./jobs";
 import { type ReviewRole, reviewBrief } from "./review-brief";
 import { revisionFor, startRun } from "./schedule";
@@ -56,16 +56,18 @@ export async function enterGate(turn: Turn, unit: Unit, proposal: Proposal, { ev
 }
 
 export async function reportFailedChecks(turn: Turn, unit: Unit, evidence: Evidence[], preface: string): Promise<void> {
-  const failures = evidence
-    .filter(({ exit_code }) => exit_code !== 0)
-    .map(({ kind, command, exit_code, output }) =>
-      paragraphs(
-        `The ${kind} command failed (exit code ${exit_code ?? "none"}): ${command}`,
-        untrusted(`${kind} output`, clip(output, FAILURE_CHARS)),
-      ),
-    );
-  const feedback = paragraphs(preface, ...failures, DATA_WARNING);
-  await steer(turn, { source: "build_test", severity: "request_changes", subjects: [unit], feedback });
+  const failures = evidence.filter(({ exit_code }) => exit_code !== 0);
+  const lines = failures.map(
+    ({ kind, command, exit_code }) => `The ${kind} command failed (exit code ${exit_code ?? "none"}): ${command}`,
+  );
+  const quoted = failures.map(({ output }) => clip(output, FAILURE_CHARS)).join("\n");
+  await steer(turn, {
+    source: "build_test",
+    severity: "request_changes",
+    subjects: [unit],
+    feedback: paragraphs(preface, ...lines),
+    quoted,
+  });
 }
 
 async function nextReview(turn: Turn, unit: Unit, proposal: Proposal, after: ReviewRole | null): Promise<void> {

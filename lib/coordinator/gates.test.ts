@@ -232,7 +232,8 @@ describe("required checks", () => {
       );
       await reins.units.review({ id: (await settled(id)).root.id });
       expect((await proposalsOf(id)).map((proposal) => proposal.status)).toEqual(["checks_failed", "checks_failed"]);
-      expect((await settled(id)).root.status).toBe("blocked");
+      const reason = `The retry budget of 1 attempt is spent. The test command failed (exit code 2): ${project.test_command}`;
+      expect((await settled(id)).root).toMatchObject({ status: "blocked", reason });
     });
   });
 

@@ -5,13 +5,20 @@ import { sha256 } from "@/lib/platform/secrets";
 import { isLanding, undecidedProposal } from "@/lib/proposals/proposal";
 import { runStates } from "@/lib/runs/states";
 import type { Run, Unit } from "@/prisma/generated/client";
+import { paragraphs } from "../briefs";
 import type { Turn } from "../turn";
 import type { Case, Standing } from "./decide";
 import type { Incoming } from "./steer";
 
+export function wholeText({ feedback, quoted = "" }: Incoming): string {
+  return paragraphs(feedback, quoted);
+}
+
 /** Timings and scratch folders differ between two runs of the same failure. */
-export function fingerprintOf({ source, feedback }: Incoming): string {
-  return sha256(`${source}:${feedback.replace(/\d*\.\d+|\d+ ?m?s\b|\d\d:\d\d:\d\d|\/workspaces\/[^/\s]+/g, "")}`);
+export function fingerprintOf(incoming: Incoming): string {
+  return sha256(
+    `${incoming.source}:${wholeText(incoming).replace(/\d*\.\d+|\d+ ?m?s\b|\d\d:\d\d:\d\d|\/workspaces\/[^/\s]+/g, "")}`,
+  );
 }
 
 /** Gathers the facts that `decide` rules on. */

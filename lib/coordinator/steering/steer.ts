@@ -6,11 +6,11 @@ import { append } from "@/lib/platform/events/log";
 import { maskSecrets } from "@/lib/platform/masking";
 import { leaveNote } from "@/lib/runs/notes";
 import type { Signal, Unit } from "@/prisma/generated/client";
-import { DATA_WARNING, untrusted } from "../briefs";
+import { DATA_WARNING, paragraphs, untrusted } from "../briefs";
 import { blockUnit, withdrawWork } from "../finish-unit";
 import type { Turn } from "../turn";
 import { type Case, decide, type Ruling, sumUp } from "./decide";
-import { describeCase, fingerprintOf } from "./describe-case";
+import { describeCase, fingerprintOf, wholeText } from "./describe-case";
 import { addressees, type Pointer } from "./scope";
 import { sendBack } from "./send-back";
 
@@ -19,6 +19,8 @@ export type Incoming = Pointer &
     id?: string;
     source: SignalSource;
     severity: Severity;
+    /** A command's output that backs the feedback. An agent is given it as data. */
+    quoted?: string;
     /** The units that it is about. */
     subjects: Unit[];
     /** The commit that it is about, if it names one. */
@@ -47,9 +49,10 @@ const speakers: Record<SignalSource, string> = {
 /** The one path for all feedback: record it, decide, record the decision, and only then act. */
 export async function steer(turn: Turn, incoming: Incoming): Promise<Signal> {
   const { tx } = turn;
+  const pointer = { feedback: wholeText(incoming), paths: incoming.paths };
   const units = new Map<string, Unit>();
   for (const subject of incoming.subjects) {
-    for (const unit of incoming.severity === "advisory" ? [subject] : await addressees(tx, subject, incoming)) {
+    for (const unit of incoming.severity === "advisory" ? [subject] : await addressees(tx, subject, pointer)) {
       units.set(unit.id, unit);
     }
   }
@@ -67,7 +70,7 @@ export async function steer(turn: Turn, incoming: Incoming): Promise<Signal> {
 
 async function record({ tx, goal, by }: Turn, incoming: Incoming, ruled: Ruled[]): Promise<Signal> {
   const { id = newId("signal"), source, severity, subjects } = incoming;
-  const feedback = maskSecrets(incoming.feedback);
+  const feedback = maskSecrets(wholeText(incoming));
   const unitIds = ruled.map(({ unit }) => unit.id);
   const { decision, rationale } = sumUp(ruled);
   const place = { stream: goal.id, unitId: subjects.length === 1 ? subjects[0]?.id : null };
@@ -83,9 +86,10 @@ async function record({ tx, goal, by }: Turn, incoming: Incoming, ruled: Ruled[]
 }
 
 /** Feedback from another agent is that model's text, and carries no more authority than any other data. */
-function noteFrom({ source, feedback }: Incoming): string {
-  const body = source === "agent" ? `${DATA_WARNING}\n\n${untrusted("agent", feedback)}` : feedback;
-  return maskSecrets(`Feedback from ${speakers[source]}:\n\n${body}`);
+function noteFrom({ source, feedback, quoted }: Incoming): string {
+  const [said, data] = source === "agent" ? ["", feedback] : [feedback, quoted];
+  const marked = data ? paragraphs(DATA_WARNING, untrusted(source, data)) : "";
+  return maskSecrets(paragraphs(`Feedback from ${speakers[source]}:`, said, marked));
 }
 
 async function act(turn: Turn, incoming: Incoming, { unit, ruling: { effect } }: Ruled): Promise<void> {
