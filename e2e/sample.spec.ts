@@ -46,7 +46,7 @@ test("the sample lands a fix with no key, and its proofs still open once it is r
 
   await page.goto(`${server.url}/runs`);
   await page.getByRole("link", { name: "Fix 11st, 12nd and 13rd" }).click();
-  await expect(page.getByText("Verified on a script").first()).toBeVisible();
+  await expect(page.getByText("Unverified", { exact: true }).first()).toBeVisible();
   await expect(page.getByText("Valid, checked just now")).toBeVisible();
   await expect(page.getByRole("list", { name: "Calls" })).toContainText("node --test");
   await expect(page.getByRole("link", { name: "Open its goal" })).toBeHidden();

@@ -8,6 +8,7 @@ export type StarterId = "coder" | "planner" | "reviewer" | "reconciler";
 
 const readOnlyTools = ["read_file", "list_files", "search"];
 
+/** Nothing proves a code change right in every repository, so those who write code have no acceptance check to pass. */
 const starters: Record<StarterId, Starter> = {
   coder: {
     name: "Coder",
@@ -28,7 +29,7 @@ Claim only what you saw.
 `,
     mission: {
       goal: "Make the requested change, and say how it was checked.",
-      acceptance: [{ id: "summary", type: "output_regex", value: "\\S" }],
+      limits: { max_duration: "1h" },
     },
   },
   planner: {
@@ -84,7 +85,7 @@ End with a summary: how you settled each conflict, and what you ran.
 `,
     mission: {
       goal: "Keep the purpose of both changes.",
-      acceptance: [{ id: "summary", type: "output_regex", value: "\\S" }],
+      limits: { max_duration: "1h" },
     },
   },
 };
