@@ -6,6 +6,7 @@ import { DropdownMenu as Menu } from "radix-ui";
 import { type ReactNode, startTransition } from "react";
 import { signOutAction } from "@/app/(auth)/sign-in/actions";
 import { useActor } from "@/components/api/actor";
+import { destinations } from "./destinations";
 import { chooseTheme, currentTheme, type Theme, toTheme } from "./theme";
 
 const item =
@@ -58,6 +59,16 @@ export function AccountMenu(): ReactNode {
           {separator}
           <ThemeChoice />
           {separator}
+          {destinations
+            .filter(({ tab }) => !tab)
+            .map(({ href, label, icon: Icon }) => (
+              <Menu.Item key={href} asChild className={`${item} md:hidden`}>
+                <Link href={href}>
+                  <Icon />
+                  {label}
+                </Link>
+              </Menu.Item>
+            ))}
           <Menu.Item asChild className={item}>
             <Link href="/welcome">
               <Compass />

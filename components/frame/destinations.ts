@@ -4,7 +4,7 @@ export type Destination = {
   href: string;
   label: string;
   icon: LucideIcon;
-  /** A phone has room for five tabs. It reaches the rest through the command palette. */
+  /** A phone has room for five tabs. It reaches the rest through the account menu and the command palette. */
   tab: boolean;
 };
 
