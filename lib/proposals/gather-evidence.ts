@@ -57,7 +57,7 @@ export async function gatherEvidence(
   const found = await run(commander, checks, commit, tree);
   await transact(async (tx) => {
     for (const pass of found.filter(({ exit_code }) => exit_code === 0)) {
-      const row = { key: keyOf(project, tree, pass.command), evidence: JSON.stringify(pass) };
+      const row = { key: keyOf(project, tree, pass.command), projectId: project.id, evidence: JSON.stringify(pass) };
       await tx.passedCheck.upsert({ where: { key: row.key }, create: row, update: row });
     }
   });

@@ -303,7 +303,9 @@ CREATE TABLE "PullRequest" (
 -- CreateTable
 CREATE TABLE "PassedCheck" (
     "key" TEXT NOT NULL PRIMARY KEY,
-    "evidence" TEXT NOT NULL
+    "projectId" TEXT NOT NULL,
+    "evidence" TEXT NOT NULL,
+    CONSTRAINT "PassedCheck_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -514,6 +516,9 @@ CREATE INDEX "Proposal_landedCommit_idx" ON "Proposal"("landedCommit");
 
 -- CreateIndex
 CREATE INDEX "Proposal_projectId_candidateSeq_idx" ON "Proposal"("projectId", "candidateSeq");
+
+-- CreateIndex
+CREATE INDEX "PassedCheck_projectId_idx" ON "PassedCheck"("projectId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Conflict_proposalId_key" ON "Conflict"("proposalId");
