@@ -54,7 +54,7 @@ function StageAction({ proposal }: Props): ReactNode {
           pending={retry.isPending}
           onClick={() => retry.mutate({ id })}
         >
-          <RotateCw />
+          <RotateCw className="max-md:hidden" />
           {proposal.pull_request ? "Check now" : "Retry"}
         </Button>
       );
