@@ -81,7 +81,14 @@ export class GitHubServer {
     this.#reviews.push(review);
     const { user, author_association } = review;
     for (const body of comments) {
-      const place = { pull, pull_request_review_id: review.id, path: "a.txt", line: 1, side: "RIGHT" } as const;
+      const place = {
+        pull,
+        pull_request_review_id: review.id,
+        path: "a.txt",
+        line: 1,
+        original_line: 1,
+        side: "RIGHT",
+      } as const;
       this.#comments.push({ ...place, id: ++this.#lastId, body, user, author_association });
     }
     return review;

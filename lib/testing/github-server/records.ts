@@ -15,7 +15,10 @@ export type Pull = Part<
 
 export type Review = Part<"pull-request-review", Said | "state"> & Authored;
 
-export type Comment = Part<"pull-request-review-comment", Said | "pull_request_review_id" | "path" | "line" | "side"> &
+export type Comment = Part<
+  "pull-request-review-comment",
+  Said | "pull_request_review_id" | "path" | "line" | "original_line" | "side"
+> &
   Authored;
 
 export type CheckRun = Part<"check-run", "id" | "head_sha" | "name" | "status" | "conclusion" | "html_url" | "output">;
