@@ -8,7 +8,7 @@ import { headAt, heardOf } from "@/lib/proposals/pull-requests/pull-request";
 import { type Remarks, readRemarks } from "@/lib/proposals/pull-requests/remarks";
 import type { Pull } from "@/lib/proposals/pull-requests/replies";
 import type { PullRequest } from "@/prisma/generated/client";
-import { DATA_WARNING, paragraphs, untrusted } from "../briefs";
+import { paragraphs } from "../briefs";
 import { resumeLanding } from "../gate";
 import { type Incoming, steer } from "../steering/steer";
 import { type Turn, takeTurn } from "../turn";
@@ -20,9 +20,9 @@ const REPORT_CHARS = 4000;
 const REMARKS_CHARS = 50_000;
 
 function checksFeedback({ number }: Pull, failed: FailedCheck[]): Feedback {
-  const reports = failed.map(({ name, report }) => untrusted("a check", clip(`${name}: ${report}`, REPORT_CHARS)));
-  const feedback = paragraphs(`Checks failed on pull request #${number}.`, ...reports, DATA_WARNING);
-  return { source: "build_test", severity: "request_changes", feedback };
+  const quoted = paragraphs(...failed.map(({ name, report }) => clip(`${name}: ${report}`, REPORT_CHARS)));
+  const feedback = `Checks failed on pull request #${number}.`;
+  return { source: "build_test", severity: "request_changes", feedback, quoted };
 }
 
 /** Advice is recorded and reaches no agent, so a bot or a stranger can neither steer nor spend. */
@@ -30,7 +30,7 @@ function remarksFeedback({ number }: Pull, { author, isInsider, asksForChanges, 
   const words = clip(text, REMARKS_CHARS);
   if (!isInsider) {
     const heading = `${author} wrote on pull request #${number}. Only the repository's own people can steer.`;
-    return { source: "reviewer", severity: "advisory", feedback: paragraphs(heading, untrusted("a review", words)) };
+    return { source: "reviewer", severity: "advisory", feedback: heading, quoted: words };
   }
   const feedback = paragraphs(`${author} wrote on pull request #${number}:`, words);
   return { source: "human", severity: asksForChanges ? "request_changes" : "advisory", feedback, paths };

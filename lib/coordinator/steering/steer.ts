@@ -19,7 +19,7 @@ export type Incoming = Pointer &
     id?: string;
     source: SignalSource;
     severity: Severity;
-    /** A command's output that backs the feedback. An agent is given it as data. */
+    /** Output or a stranger's words that back the feedback. An agent is given it as data. */
     quoted?: string;
     /** The units that it is about. */
     subjects: Unit[];
