@@ -252,6 +252,18 @@ describe("a plan", () => {
 });
 
 describe("a goal's budget", () => {
+  it("must be raised before a task's own can pass it", async () => {
+    const tasks = [task("a", [], { budget: { max_duration_ms: 30_000 } })];
+    const { id } = await team(tasks, () => ({ status: 400 }), {
+      budget: { max_duration_ms: 60_000 },
+      settings: { max_auto_retries: 1 },
+    });
+    const raise = { id: (await settled(id)).units[0].id, budget: { max_duration_ms: 90_000 } };
+    await expect(reins.units.update(raise)).rejects.toThrow('Task "a" has a budget above the goal');
+    await reins.goals.update({ ...raise, id });
+    expect((await reins.units.update(raise)).budget.max_duration_ms).toBe(90_000);
+  });
+
   it("is never passed by fifty parallel tasks, and can be raised", async () => {
     const greedy = ({ maxTokens }) => ({ text: "Done.", usage: { input: 10, output: maxTokens } });
     const tasks = Array.from({ length: 50 }, (_, index) => task(`t${index}`));

@@ -47,7 +47,7 @@ function taskFaults(task: Task, ids: Set<string>, context: GraphContext): Record
   };
 }
 
-function budgetFault({ budget = {}, compound }: Task, goal: Budget): string | null {
+export function budgetFault({ budget = {}, compound }: Pick<Task, "budget" | "compound">, goal: Budget): string | null {
   for (const key of ["max_cost_usd", "max_duration_ms"] as const) {
     const own = budget[key] ?? null;
     if (own !== null && compound) {

@@ -8,6 +8,7 @@ import { api, client } from "@/components/api/client";
 import { Disclosure } from "@/components/ui/disclosure";
 import { LogView } from "@/components/ui/log-view";
 import type { GoalView, UnitView } from "@/lib/goals/schema";
+import type { RunView } from "@/lib/runs/schema";
 import { ActButton } from "../act-button";
 import { CancelUnit } from "../cancel-unit";
 import { NeedActions, NeedCard } from "../need-card";
@@ -40,8 +41,21 @@ function Work({ unit: { output, run_ids, proposal_id } }: { unit: UnitView }): R
   );
 }
 
+function ReviewAsItIs({ unit: { id, kind }, run }: { unit: UnitView; run: RunView | undefined }): ReactNode {
+  const work = kind === "task" ? run : undefined;
+  const hasFiles = kind === "team" || work?.head_commit !== work?.base_commit;
+  if (!hasFiles && !work?.output) {
+    return null;
+  }
+  return (
+    <ActButton permission="goals.write" act={() => client.units.review({ id })}>
+      {hasFiles ? "Review as it is" : "Accept its reply"}
+    </ActButton>
+  );
+}
+
 export function BlockedCard({ goal, unit }: { goal: GoalView; unit: UnitView }): ReactNode {
-  const { id, kind, reason, run_ids, proposal_id } = unit;
+  const { id, reason, run_ids, proposal_id } = unit;
   const runId = run_ids.at(-1);
   const detail = useQuery(api.units.get.queryOptions({ input: { id } })).data;
   const run = useQuery(api.runs.get.queryOptions({ input: runId ? { id: runId } : skipToken })).data;
@@ -49,7 +63,6 @@ export function BlockedCard({ goal, unit }: { goal: GoalView; unit: UnitView }):
     api.proposals.get.queryOptions({ input: proposal_id ? { id: proposal_id } : skipToken }),
   ).data;
   const isSpent = run?.failure === "budget" || run?.failure === "time_limit";
-  const hasWork = kind === "team" || (kind === "task" && runId !== undefined);
   const feedback = detail?.feedback ?? [];
   if (proposal?.status === "conflicted") {
     return <ConflictCard unit={unit} proposal={proposal} />;
@@ -61,7 +74,7 @@ export function BlockedCard({ goal, unit }: { goal: GoalView; unit: UnitView }):
     <NeedCard icon={<OctagonAlert />} title="Blocked" subject={<UnitName id={id} />}>
       <p className="whitespace-pre-line">{reason}</p>
       <div className="empty:hidden">
-        <Work unit={unit} />
+        <Work unit={{ ...unit, output: run?.output ?? unit.output }} />
         {feedback.length > 0 && (
           <Disclosure summary={`All feedback (${feedback.length})`}>
             <LogView label="All feedback" text={feedback.join("\n\n")} from="start" />
@@ -71,11 +84,7 @@ export function BlockedCard({ goal, unit }: { goal: GoalView; unit: UnitView }):
       <NeedActions>
         {isSpent && detail && <RaiseBudget goal={goal} unit={detail} />}
         {!hasNoAgent(goal) && <Retry unit={unit} primary={!isSpent} />}
-        {hasWork && (
-          <ActButton permission="goals.write" act={() => client.units.review({ id })}>
-            Review as it is
-          </ActButton>
-        )}
+        <ReviewAsItIs unit={unit} run={run} />
         <Replan goal={goal} unit={unit} />
         <CancelUnit unit={unit} />
       </NeedActions>

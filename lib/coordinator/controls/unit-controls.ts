@@ -4,6 +4,7 @@ import { ReinsError } from "@/lib/base/errors";
 import { budgetColumns, budgetOf, loadGoal, settingsOf } from "@/lib/goals/goal";
 import { refuseLooser } from "@/lib/goals/looser-settings";
 import { unfinished } from "@/lib/goals/states";
+import { budgetFault } from "@/lib/goals/task-graph";
 import type { Budget, Task } from "@/lib/goals/tasks";
 import { loadUnit, moveUnit } from "@/lib/goals/units";
 import { storedPlan } from "@/lib/goals/views";
@@ -95,14 +96,15 @@ export async function retryUnit(actor: Actor, { id, notes, agent_id, fresh }: Re
   });
 }
 
-/** Sends a blocked unit's files to a person's review. Required checks still apply. */
+/** Sends a blocked unit's files to a person's review, where required checks still apply. A reply alone is accepted. */
 export function reviewAsIs(actor: Actor, id: string): Promise<void> {
   return turnOnBlocked(actor, id, async (turn, unit) => {
     const run = unit.runId ? await turn.tx.run.findUnique({ where: { id: unit.runId } }) : null;
-    if (unit.kind === "plan" || (unit.kind === "task" && !run)) {
+    const changedFiles = (unit.headCommit ?? run?.headCommit) !== unit.baseCommit;
+    const hasWork = unit.kind === "task" ? run && (changedFiles || run.output) : unit.kind === "team";
+    if (!hasWork) {
       throw new ReinsError("conflict", "This unit has no work to review. Retry it, or cancel it.");
     }
-    const changedFiles = (unit.headCommit ?? run?.headCommit) !== unit.baseCommit;
     const output =
       unit.kind === "team" ? unit.output : (run?.output ?? "The agent was stopped before it had finished.");
     await offerWork(turn, await moveUnit(turn.tx, unit, "running", {}, actor), changedFiles, { output, asIs: true });
@@ -168,6 +170,10 @@ export type UnitEdit = { id: string; budget?: Budget | undefined; tasks?: Task[]
 export function editUnit(actor: Actor, { id, budget, tasks }: UnitEdit): Promise<void> {
   return turnOnUnit(actor, id, unfinished, async (turn, unit) => {
     const { tx, goal } = turn;
+    const fault = budgetFault({ budget }, budgetOf(goal));
+    if (fault) {
+      throw new ReinsError("invalid_input", `budget: Task "${unit.key}" ${fault} Raise the goal's budget first.`);
+    }
     if (tasks) {
       waitingPlan(unit);
       refuseLooser(actor, settingsOf(goal, unit), { tasks });

@@ -154,6 +154,23 @@ describe("the unattended loop", () => {
     expect(reviewer.requests()).toHaveLength(2);
   });
 
+  it("refuses to review a unit that left neither files nor a reply", async () => {
+    const agent = await createAgent(inOrder({ status: 400 }));
+    const settings = { max_auto_retries: 1 };
+    const id = await startGoal({ agent_id: agent.id, project_id: (await addProject()).id, settings });
+    await expect(reins.units.review({ id: (await settled(id)).root.id })).rejects.toThrow("no work to review");
+    expect(await settled(id)).toMatchObject({ status: "waiting", root: { status: "blocked" } });
+  });
+
+  it("lets a person accept a reply that failed its check", async () => {
+    const agent = await createAgent(inOrder({ text: "A plan." }), {
+      mission: { acceptance: [{ type: "output_contains", value: "Open questions" }] },
+    });
+    const id = await startGoal({ agent_id: agent.id, settings: { max_auto_retries: 1 } });
+    await reins.units.review({ id: (await settled(id)).root.id });
+    expect(await settled(id)).toMatchObject({ status: "succeeded", root: { output: "A plan." } });
+  });
+
   it("starts over when the same check fails twice, and can be retried with another agent", async () => {
     const agent = await createAgent(inOrder(DONE), {
       mission: { acceptance: [{ type: "output_contains", value: "Open questions" }] },
