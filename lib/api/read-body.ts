@@ -10,7 +10,7 @@ export async function readBody(request: Request): Promise<Buffer<ArrayBuffer>> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   if (Number(request.headers.get("content-length")) <= limits.requestBytes) {
-    for await (const chunk of body.values({ preventCancel: true })) {
+    for await (const chunk of chunksOf(body)) {
       chunks.push(chunk);
       size += chunk.length;
       if (size > limits.requestBytes) {
@@ -23,6 +23,15 @@ export async function readBody(request: Request): Promise<Buffer<ArrayBuffer>> {
   }
   discard(body);
   throw new ReinsError("too_large", `The request is over the limit of ${formatBytes(limits.requestBytes)}. Send less.`);
+}
+
+/** A client that hangs up, as a browser does when it leaves a page, is no fault for the log. */
+async function* chunksOf(body: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
+  try {
+    yield* body.values({ preventCancel: true });
+  } catch {
+    throw new ReinsError("invalid_input", "The request was cut off before its end. Send it again.");
+  }
 }
 
 /** Many clients read no answer until they have sent everything, so cancelling would hide the refusal from them. */
