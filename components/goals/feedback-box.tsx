@@ -49,7 +49,13 @@ export function FeedbackBox({ goal }: { goal: GoalView }): ReactNode {
 
   function send(data: FormData): void {
     const scope = textIn(data, "scope");
-    signal.mutate({ id: goal.id, feedback, severity, fresh: fresh && !isAdvice, unit_ids: scope ? [scope] : [] });
+    signal.mutate({
+      id: goal.id,
+      feedback,
+      severity,
+      fresh: fresh && !isAdvice,
+      unit_ids: scope ? [scope] : undefined,
+    });
   }
 
   return (

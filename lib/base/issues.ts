@@ -16,7 +16,10 @@ export function fieldName(path: Issue["path"] = []): string {
 export function describeIssues(issues: readonly Issue[]): string {
   const shown = issues.slice(0, SHOWN_ISSUES).map((issue) => {
     const field = fieldName(issue.path);
-    const message = issue.message.replace(/^Invalid input: /, "").replace(/[^.?]$/, "$&.");
+    const message = issue.message
+      .replace(/^Invalid input: expected \w+, received undefined$/, "This is required")
+      .replace(/^Invalid input: /, "")
+      .replace(/[^.?]$/, "$&.");
     return field === "" ? message : `${field}: ${message}`;
   });
   const more = issues.length > SHOWN_ISSUES ? ` And ${issues.length - SHOWN_ISSUES} more.` : "";
@@ -27,7 +30,7 @@ export function describeIssues(issues: readonly Issue[]): string {
 export function didYouMean(word: string, known: readonly string[]): string {
   const typed = word.slice(0, 100).toLowerCase();
   const nearest = known.length > 0 ? closest(typed, known) : undefined;
-  if (nearest === undefined || distance(typed, nearest) > Math.max(2, nearest.length / 2)) {
+  if (nearest === undefined || distance(typed, nearest) > Math.min(typed.length - 1, Math.max(2, nearest.length / 2))) {
     return "";
   }
   return ` Did you mean "${nearest}"?`;

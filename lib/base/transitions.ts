@@ -18,7 +18,10 @@ export function transitions<Status extends string>(
     isFinal: (status) => table[status].length === 0,
     check(from, to) {
       if (!table[from].includes(to)) {
-        throw new ReinsError("conflict", `This ${noun} is ${from}, so it cannot become ${to}. Read it again.`);
+        throw new ReinsError(
+          "conflict",
+          `This ${noun}'s status is ${from}, which cannot change to ${to}. Read it again.`,
+        );
       }
     },
   };

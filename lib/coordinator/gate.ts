@@ -140,7 +140,7 @@ async function object(
   // An objection that neither sent the work back nor blocked it must not leave it with nobody to decide.
   const current = await loadProposal(turn.tx, proposal.id);
   if (current.status === "pending") {
-    await awaitPerson(turn, await loadUnit(turn.tx, unit.id), current, `The ${role} agent objects. ${notes}`);
+    await awaitPerson(turn, await loadUnit(turn.tx, unit.id), current, `A reviewing agent objects. ${notes}`);
   }
 }
 

@@ -13,7 +13,7 @@ import { showGoal, showUnit } from "@/lib/goals/views";
 import { db } from "@/lib/platform/db/connection";
 import { decisionInput, proposalView } from "@/lib/proposals/schema";
 import { showProposal } from "@/lib/proposals/views";
-import { cancelGoal, editGoal, signalGoal, startGoal } from "./controls/goal-controls";
+import { cancelGoal, continueGoal, editGoal, signalGoal, startGoal } from "./controls/goal-controls";
 import {
   approveProposal,
   approveTogether,
@@ -78,6 +78,15 @@ export const goalControls = {
     .output(goalView)
     .handler(({ input, context }) => goalAfter(input.id, cancelGoal(context.actor, input.id))),
 
+  continue: operation("goals.write", {
+    method: "POST",
+    path: "/goals/{id}/continue",
+    summary: "Go on with every unit that a budget stopped",
+  })
+    .input(byId)
+    .output(goalView)
+    .handler(({ input, context }) => goalAfter(input.id, continueGoal(context.actor, input.id))),
+
   signal: operation("goals.write", {
     method: "POST",
     path: "/goals/{id}/signals",
@@ -89,7 +98,11 @@ export const goalControls = {
         ...byId.shape,
         feedback: prompt,
         severity: severity.default("request_changes"),
-        unit_ids: z.array(z.string()).max(limits.tasksPerGoal).optional(),
+        unit_ids: z
+          .array(z.string())
+          .min(1, "Name a unit, or leave this out for the whole goal")
+          .max(limits.tasksPerGoal)
+          .optional(),
         commit: commitId.optional().describe("The commit that the feedback is about"),
         fresh: z.boolean().optional().describe("Start the work over, with all feedback so far"),
       }),

@@ -119,6 +119,17 @@ async function whyPerson({ tx, goal }: Turn, unit: Unit, { flags }: Draft): Prom
   if (flag || unit.asIs) {
     return flag?.message ?? "A person asked to review the work as it is.";
   }
+  const dropped =
+    unit.kind === "team"
+      ? await tx.unit.findMany({ where: { parentId: unit.id, status: "cancelled" }, select: { id: true } })
+      : [];
+  const kept = await tx.proposal.findFirst({
+    where: { unitId: { in: dropped.map(({ id }) => id) }, status: "applied" },
+    select: { title: true },
+  });
+  if (kept) {
+    return `"${kept.title}" was cancelled after its first work had been accepted, and that work is still in this change.`;
+  }
   const alarm =
     unit.parentId === null &&
     (await tx.signal.findFirst({ where: { goalId: goal.id, source: "agent", severity: "blocking" } }));

@@ -128,6 +128,22 @@ describe("a goal team", () => {
     expect(second.files[1].blob).not.toBe(first.files[1].blob);
   });
 
+  it("leaves work for a person when it holds the earlier files of a rejected task", async () => {
+    const given = { project_id: (await addProject()).id };
+    const { id } = await team([task("a"), task("b")], writeOwnFile, given);
+    const combined = await latestProposal(id);
+    await reins.goals.update({
+      id,
+      settings: { task_review_policy: "human_required", workspace_review_policy: "agent_approval" },
+    });
+    await reins.proposals.requestChanges({ ...named(combined), notes: "b.txt is wrong." });
+    await reins.proposals.reject(named(await latestProposal(id)));
+    expect(await latestProposal(id)).toMatchObject({
+      status: "pending",
+      needs_person: expect.stringContaining('"b" was cancelled'),
+    });
+  });
+
   it("lets an agent steer the task that it depends on", async () => {
     const raise = call("raise_signal", { feedback: "The date is invented.", severity: "request_changes" });
     const script = (request) =>
@@ -275,7 +291,8 @@ describe("a goal's budget", () => {
     expect(blocked[0]).toMatchObject({ attempts: 1, reason: expect.stringContaining("the goal's budget") });
 
     await reins.goals.update({ id, budget: { max_cost_usd: 10 } });
-    await Promise.all(blocked.map((unit) => reins.units.retry({ id: unit.id })));
+    expect((await reins.inbox.list({})).items.filter((item) => item.goal_id === id)).toHaveLength(1);
+    await reins.goals.continue({ id });
     expect((await settled(id)).status).toBe("succeeded");
   });
 

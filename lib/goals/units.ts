@@ -43,6 +43,20 @@ export async function moveUnit(
   return moved;
 }
 
+/** Those of the blocked units whose last run a cost or time budget stopped. */
+export async function stoppedByBudget<Row extends Pick<Unit, "status" | "runId">>(
+  reader: Reader,
+  units: Row[],
+): Promise<Row[]> {
+  const blocked = units.filter(({ status }) => status === "blocked");
+  const runs = await reader.run.findMany({
+    where: { id: { in: blocked.flatMap(({ runId }) => runId ?? []) }, failure: { in: ["budget", "time_limit"] } },
+    select: { id: true },
+  });
+  const stopped = new Set<string | null>(runs.map(({ id }) => id));
+  return blocked.filter(({ runId }) => stopped.has(runId));
+}
+
 export async function dependentIds(reader: Reader, unitId: string): Promise<string[]> {
   const edges = await reader.dependency.findMany({ where: { dependsOnId: unitId } });
   return edges.map((edge) => edge.unitId);

@@ -1,4 +1,5 @@
 import { clip, plural } from "@/lib/base/text";
+import { stoppedByBudget } from "@/lib/goals/units";
 import { db } from "@/lib/platform/db/connection";
 import { undecided } from "@/lib/proposals/states";
 import type { Proposal, UnitStatus } from "@/prisma/generated/client";
@@ -107,19 +108,26 @@ async function unitEntries(): Promise<Entry[]> {
       goalId: true,
       updatedAt: true,
       parentId: true,
+      runId: true,
       goal: { select: { scripted: true, title: true } },
     },
   });
-  return units.map(({ id, status, title, reason, goalId, parentId, updatedAt, goal }) => ({
-    id,
-    kind: unitKinds[status] ?? "blocked",
-    title: parentId === null ? title : `${goal.title}: ${title}`,
-    reason: reason ?? "",
-    url: `/goals/${goalId}?unit=${id}`,
-    goal_id: goalId,
-    scripted: goal.scripted,
-    since: updatedAt,
-  }));
+  // A spent budget stops many tasks at once, and is one decision.
+  const stopped = await stoppedByBudget(db(), units);
+  const standsFor = new Map(stopped.toReversed().map((unit) => [unit.goalId, unit]));
+  const folded = new Set(stopped.filter((unit) => standsFor.get(unit.goalId) !== unit));
+  return units
+    .filter((unit) => !folded.has(unit))
+    .map(({ id, status, title, reason, goalId, parentId, updatedAt, goal }) => ({
+      id,
+      kind: unitKinds[status] ?? "blocked",
+      title: parentId === null ? title : `${goal.title}: ${title}`,
+      reason: reason ?? "",
+      url: `/goals/${goalId}?unit=${id}`,
+      goal_id: goalId,
+      scripted: goal.scripted,
+      since: updatedAt,
+    }));
 }
 
 async function faultEntries(): Promise<Entry[]> {

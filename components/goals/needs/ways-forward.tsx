@@ -93,6 +93,9 @@ export function RaiseBudget({ goal, unit }: { goal: GoalView; unit: UnitDetail }
       agent_id: agentOf(unit),
       notes: "The budget was raised. Go on from where you stopped.",
     });
+    if (typed.goal) {
+      await client.goals.continue({ id: goal.id });
+    }
   }
 
   return (

@@ -7,7 +7,7 @@ import { budgetColumns, budgetOf, loadGoal, moveGoal, overridesOf, settingsOf, u
 import { refuseLooser } from "@/lib/goals/looser-settings";
 import type { GoalEdit, NewGoal } from "@/lib/goals/schema";
 import { goalStates } from "@/lib/goals/states";
-import { loadUnit, moveUnit } from "@/lib/goals/units";
+import { loadUnit, moveUnit, stoppedByBudget } from "@/lib/goals/units";
 import { db } from "@/lib/platform/db/connection";
 import { append } from "@/lib/platform/events/log";
 import { loadProject } from "@/lib/projects/project";
@@ -135,6 +135,21 @@ async function recallAgentApprovals(turn: Turn): Promise<void> {
   }
 }
 
+/** Lets every unit that a budget stopped go on from its checkpoint, as one signal. */
+export function continueGoal(actor: Actor, id: string): Promise<void> {
+  return takeTurn(id, actor, async (turn) => {
+    const blocked = await turn.tx.unit.findMany({
+      where: { goalId: id, status: "blocked", kind: { not: "team" } },
+      orderBy: { id: "asc" },
+    });
+    const subjects = await stoppedByBudget(turn.tx, blocked);
+    if (subjects.length > 0) {
+      const feedback = "There is budget again. Go on from where you stopped.";
+      await steer(turn, { source: "human", severity: "request_changes", subjects, feedback });
+    }
+  });
+}
+
 export type Message = {
   id: string;
   feedback: string;
@@ -144,13 +159,13 @@ export type Message = {
   fresh?: boolean | undefined;
 };
 
-export function signalGoal(actor: Actor, { id, unit_ids = [], fresh, ...message }: Message): Promise<Signal> {
+export function signalGoal(actor: Actor, { id, unit_ids, fresh, ...message }: Message): Promise<Signal> {
   return takeTurn(id, actor, async (turn) => {
     const { tx, goal } = turn;
     if (goal.status === "draft") {
       throw new ReinsError("conflict", "A draft has nothing to steer. Edit it, or start it first.");
     }
-    const ids = unit_ids.length > 0 ? unit_ids : [goal.rootId];
+    const ids = unit_ids ?? [goal.rootId];
     const subjects = await tx.unit.findMany({ where: { id: { in: ids }, goalId: id }, orderBy: { id: "asc" } });
     const known = new Set(subjects.map((unit) => unit.id));
     const stranger = ids.find((one) => !known.has(one));

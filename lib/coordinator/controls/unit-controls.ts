@@ -37,7 +37,7 @@ async function turnOnUnit(
     if (!statuses.includes(unit.status)) {
       throw new ReinsError(
         "conflict",
-        `This unit is ${unit.status}. That works on one that is ${statuses.join(" or ")}.`,
+        `This unit's status is ${unit.status}, and this needs it to be ${statuses.join(" or ")}.`,
       );
     }
     await act(turn, unit);
