@@ -2,6 +2,7 @@ import { publish } from "@/lib/platform/events/bus";
 import { maskSecrets } from "@/lib/platform/masking";
 
 const INTERVAL_MS = 100;
+const REPEAT_MS = 1000;
 const SHOWN_CHARS = 4000;
 
 /** Shows listeners what a run is writing, a few times a second, without touching the database. */
@@ -11,6 +12,7 @@ export class LiveOutput {
   #latest = "";
   #shown = "";
   #timer: NodeJS.Timeout | undefined;
+  #repeat: NodeJS.Timeout | undefined;
 
   constructor(stream: string, runId: string) {
     this.#stream = stream;
@@ -35,7 +37,16 @@ export class LiveOutput {
     const text = masked.slice(0, Math.max(masked.lastIndexOf(" "), masked.lastIndexOf("\n")) + 1);
     if (text !== this.#shown) {
       this.#shown = text;
-      publish({ kind: "output", stream: this.#stream, run_id: this.#runId, text });
+      this.#send();
+    }
+  }
+
+  /** Nothing stores the text, so it is repeated for a page that opens while the run is quiet. */
+  #send(): void {
+    publish({ kind: "output", stream: this.#stream, run_id: this.#runId, text: this.#shown });
+    clearTimeout(this.#repeat);
+    if (this.#shown !== "") {
+      this.#repeat = setTimeout(() => this.#send(), REPEAT_MS).unref();
     }
   }
 }

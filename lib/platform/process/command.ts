@@ -16,7 +16,7 @@ export type Command = {
   unconfined: boolean;
   timeoutMs: number;
   signal?: AbortSignal | undefined;
-  /** Called as the command writes, with the latest stretch of its output. */
+  /** Called at the start and as the command writes, with its script and the latest stretch of its output. */
   onOutput?: ((latest: string) => void) | undefined;
 };
 

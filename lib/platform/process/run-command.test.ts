@@ -56,16 +56,16 @@ describe.each([
     expect(output.trim()).toBe("300001");
   });
 
-  test("reports output while it runs, and never half a secret", async () => {
+  test("reports itself at once, then output while it runs, and never half a secret", async () => {
     rememberSecret("sk-live-0123456789abcdef");
     const reports: string[] = [];
     const script = "printf 'key:\\nsk-live-0123'; until [ -e go ]; do sleep 0.01; done; echo 456789abcdef";
     const command = commandFor(script, { unconfined, onOutput: (latest) => reports.push(latest) });
     const running = runCommand(command);
-    await expect.poll(() => reports).toEqual(["key:\n"]);
+    await expect.poll(() => reports).toEqual([`$ ${script}\n`, `$ ${script}\nkey:\n`]);
     await run("touch go", { confinement: command.confinement });
     expect((await running).output).toBe("key:\n[masked]\n");
-    expect(reports.at(-1)).toBe("key:\n[masked]\n");
+    expect(reports.at(-1)).toBe(`$ ${script}\nkey:\n[masked]\n`);
   });
 
   test("does not start once cancelled", async () => {

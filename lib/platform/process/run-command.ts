@@ -15,11 +15,18 @@ export async function runCommand(command: Command): Promise<CommandResult> {
   }
   await mkdir(command.confinement.home, { recursive: true });
   if (command.unconfined) {
-    return runUnconfined(command);
+    return runUnconfined(announced(command));
   }
   const sandbox = await findSandbox();
   if (!sandbox.available) {
     throw new ReinsError("conflict", `${sandbox.reason} ${sandbox.remedy}`);
   }
-  return runSandboxed(command, sandbox.bwrap);
+  return runSandboxed(announced(command), sandbox.bwrap);
+}
+
+/** An install can be silent for minutes, so whoever watches is told at once what runs. */
+function announced(command: Command): Command {
+  const onOutput = (latest: string): void => command.onOutput?.(`$ ${command.script}\n${latest}`);
+  onOutput("");
+  return { ...command, onOutput };
 }
