@@ -54,6 +54,7 @@ describe("the built-in agent", () => {
       "ask_human",
     ]);
     expect(inProject.system).toContain("Never use tabs.");
+    expect(inProject.system).toContain("after feedback describe the whole change again");
   });
 
   it("keeps a single run's diff and proposes nothing", async () => {

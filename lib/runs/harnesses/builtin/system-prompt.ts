@@ -10,7 +10,8 @@ const GUIDE_CHARS = 32_000;
 
 const WORKSPACE_RULES = `You work in a private copy of a git repository. Paths are relative to its root.
 Whatever you leave in the files becomes a proposal that others review, so there is no need to commit.
-A reply with no tool call ends your work, and is the summary that the reviewer reads.`;
+A reply with no tool call ends your work, and is the summary that the reviewer reads and the commit carries.
+It replaces any earlier summary, so after feedback describe the whole change again, not only what you last did.`;
 
 const READING_RULES =
   "You can read a private copy of the git repository. Paths are relative to its root. Changes to it are discarded.";
