@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { MessageCircleQuestionMark, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Field, Textarea } from "@/components/ui/field";
 import { Form, FormError } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
@@ -37,6 +37,9 @@ function Permission({ question: { id, text }, subject }: QuestionCardProps): Rea
       <NeedActions>
         {choice(true, "Allow once")}
         {choice(false, "Refuse")}
+        <ButtonLink href="/settings?tab=instance" variant="ghost">
+          How to get a sandbox
+        </ButtonLink>
       </NeedActions>
     </NeedCard>
   );
