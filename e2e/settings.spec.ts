@@ -64,8 +64,6 @@ test("the guide connects a model, adds a repository and creates agents, and surv
   await press(page, "Connect");
   await expect(page.locator(`datalist option[value=${LISTED_MODEL}]`)).toBeAttached();
   await fill(page, { Model: LISTED_MODEL });
-  await press(page, "Test");
-  await expect(page.getByText("It works")).toBeVisible();
   await press(page, "Continue");
 
   await fill(page, { Repository: repository.path, "Project id": "site" });

@@ -11,20 +11,15 @@ import { textIn } from "@/components/ui/form-data";
 import { formatElapsed } from "@/components/ui/format-time";
 import { ModelInput } from "./model-picker";
 
-type ModelTestProps = { provider: string; onTested?: (model: string) => void };
+type ModelTestProps = { provider: string; onChosen?: (model: string) => void };
 
-export function ModelTest({ provider, onTested }: ModelTestProps): ReactNode {
-  const test = useMutation(
-    api.providers.test.mutationOptions({
-      onSuccess: (_result, { model }) => onTested?.(model),
-      meta: { inline: true },
-    }),
-  );
+export function ModelTest({ provider, onChosen }: ModelTestProps): ReactNode {
+  const test = useMutation(api.providers.test.mutationOptions({ meta: { inline: true } }));
   return (
     <Form onSubmit={(data) => test.mutate({ id: provider, model: textIn(data, "model") ?? "" })}>
       <Field label="Model" hint="The test makes one short call.">
         <div className="flex gap-2">
-          <ModelInput name="model" provider={provider} required />
+          <ModelInput name="model" provider={provider} onBlur={({ target }) => onChosen?.(target.value)} required />
           <Button type="submit" permission="providers.manage" pending={test.isPending}>
             Test
           </Button>

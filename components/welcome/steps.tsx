@@ -32,7 +32,7 @@ export function ModelStep({ provider, onDone }: Step & { provider?: ProviderView
       <List label="Provider">
         <ProviderRow provider={provider} />
       </List>
-      <ModelTest provider={provider.id} onTested={setModel} />
+      <ModelTest provider={provider.id} onChosen={setModel} />
       <FormActions>
         <Button variant="primary" onClick={onDone}>
           Continue
@@ -64,7 +64,7 @@ export function RepositoryStep({ project, onDone }: Step & { project?: ProjectVi
 }
 
 export function AgentsStep({ provider: connected, onDone }: Step & { provider?: ProviderView }): ReactNode {
-  const [tested] = useUrlState("model");
+  const [chosen] = useUrlState("model");
   const [provider, setProvider] = useState(connected?.id ?? "");
   const create = useMutation(api.agents.createStarters.mutationOptions({ onSuccess: onDone, meta: { inline: true } }));
   return (
@@ -74,7 +74,7 @@ export function AgentsStep({ provider: connected, onDone }: Step & { provider?: 
           <ProviderSelect value={provider} onChange={({ target }) => setProvider(target.value)} required />
         </Field>
         <Field label="Model" hint="It must be able to call tools.">
-          <ModelInput name="model" provider={provider} defaultValue={tested} required />
+          <ModelInput name="model" provider={provider} defaultValue={chosen} required />
         </Field>
       </FieldRow>
       <FormError error={create.error} />
