@@ -90,7 +90,7 @@ export function Checkbox({ label, hint, className, ...props }: CheckboxProps): R
   const id = useId();
   return (
     <div className={className}>
-      <label className="relative flex min-h-11 cursor-pointer items-center gap-2 md:min-h-6">
+      <label className="relative flex min-h-11 cursor-pointer items-center gap-2 max-md:py-2.5 md:min-h-6">
         <input
           type="checkbox"
           aria-describedby={hint ? id : undefined}
