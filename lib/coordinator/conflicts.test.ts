@@ -216,4 +216,21 @@ describe("other shapes of conflict", () => {
     expect((await settled(goal_id)).status).toBe("succeeded");
     expect(project.repository.git("ls-files").replaceAll("\n", " ")).toBe(listing);
   });
+
+  it.each([
+    ["branch", "part"],
+    ["proposal", "part/inner"],
+  ])("a file against a folder keeps its own name, taking the %s", async (take, listing) => {
+    const project = await addProject({}, createRepository({ "part/inner": LONG }));
+    const { goal_id } = await propose(project, { "part/inner": "ours\n" });
+    project.repository.git("rm", "-r", "part");
+    project.repository.commit({ part: "a file now\n" });
+    await approveAll(project.id);
+    const [{ id, paths }] = (await reins.conflicts.list({ goal_id })).items;
+    const keepingBoth = paths.map((path) => ({ path, content: "kept\n" }));
+    await expect(reins.conflicts.resolve({ id, files: keepingBoth })).rejects.toThrow('the file "part"');
+    await reins.conflicts.resolve({ id, files: paths.map((path) => ({ path, take })) });
+    expect((await settled(goal_id)).status).toBe("succeeded");
+    expect(project.repository.git("ls-files")).toBe(listing);
+  });
 });

@@ -3,13 +3,19 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { ReinsError } from "@/lib/base/errors";
 import { commitTree } from "@/lib/platform/git/objects";
-import { git } from "@/lib/platform/git/run-git";
+import { type GitOptions, git } from "@/lib/platform/git/run-git";
 import { storeOf } from "@/lib/projects/store";
 import { listPaths } from "../landing/prepare-landing";
 import { entriesOf, type LoadedConflict } from "./conflict";
 import type { ConflictEntry, Resolution } from "./schema";
 
+type Version = NonNullable<ConflictEntry["base"]>;
+
 const PLAIN_FILE = "100644";
+const UPDATE_INDEX = ["update-index", "-z", "--index-info"];
+
+/** Where the other side has a folder or a link of the same name, git's merge moves a file to `NAME~COMMIT`. */
+const SET_ASIDE = /~([0-9a-f]{40}|[0-9a-f]{64})$/;
 
 function pair(entries: ConflictEntry[], resolutions: Resolution[]): [ConflictEntry, Resolution][] {
   const open = new Map(entries.map((entry) => [entry.path, entry]));
@@ -39,11 +45,7 @@ function modeOf({ base, branch, proposal }: ConflictEntry): string {
   return modes.find((mode) => mode !== base?.mode) ?? modes[0] ?? PLAIN_FILE;
 }
 
-async function versionOf(
-  store: string,
-  entry: ConflictEntry,
-  { content, take }: Resolution,
-): Promise<ConflictEntry["base"]> {
+async function versionOf(store: string, entry: ConflictEntry, { content, take }: Resolution): Promise<Version | null> {
   if (take) {
     return entry[take];
   }
@@ -53,23 +55,44 @@ async function versionOf(
   return { mode: modeOf(entry), blob: await git(["hash-object", "-w", "--stdin"], { gitDir: store, input: content }) };
 }
 
+function indexRecord(name: string, { mode, blob }: Version): string {
+  return `${mode} ${blob}\t${name}\0`;
+}
+
+/** Gives a file that git set aside its own name back, once nothing else has that name. */
+async function putBack(index: GitOptions, aside: string, version: Version): Promise<void> {
+  const name = aside.replace(SET_ASIDE, "");
+  if ((await git(["ls-files", "--", name], index)) !== "") {
+    throw new ReinsError(
+      "invalid_input",
+      `files: "${aside}" stands for the file "${name}", but a folder or link keeps that name. Delete one of them, or reconcile.`,
+    );
+  }
+  await git(UPDATE_INDEX, { ...index, input: indexRecord(name, version) });
+}
+
 /** A commit with the whole merge: the files that merged cleanly, and a person's version of each that did not. */
 export async function resolveFiles(conflict: LoadedConflict, resolutions: Resolution[]): Promise<string> {
   const store = storeOf(conflict.proposal.projectId);
+  const removed = { mode: "0", blob: "0".repeat(conflict.tip.length) };
   const records: string[] = [];
+  const setAside = new Map<string, Version>();
   for (const [entry, resolution] of pair(entriesOf(conflict), resolutions)) {
-    const { mode, blob } = (await versionOf(store, entry, resolution)) ?? {
-      mode: "0",
-      blob: "0".repeat(conflict.tip.length),
-    };
-    records.push(`${mode} ${blob}\t${entry.path}\0`);
+    const version = await versionOf(store, entry, resolution);
+    if (version && SET_ASIDE.test(entry.path)) {
+      setAside.set(entry.path, version);
+    }
+    records.push(indexRecord(entry.path, version && !setAside.has(entry.path) ? version : removed));
   }
   const folder = await mkdtemp(path.join(tmpdir(), "reins-resolve-"));
   try {
-    const options = { gitDir: store, env: { GIT_INDEX_FILE: path.join(folder, "index") } };
-    await git(["read-tree", conflict.markedCommit], options);
-    await git(["update-index", "-z", "--index-info"], { ...options, input: records.join("") });
-    const tree = await git(["write-tree"], options);
+    const index = { gitDir: store, env: { GIT_INDEX_FILE: path.join(folder, "index") } };
+    await git(["read-tree", conflict.markedCommit], index);
+    await git(UPDATE_INDEX, { ...index, input: records.join("") });
+    for (const [aside, version] of setAside) {
+      await putBack(index, aside, version);
+    }
+    const tree = await git(["write-tree"], index);
     return await commitTree(store, { tree, parents: [conflict.tip], message: "A resolved merge" });
   } finally {
     await rm(folder, { recursive: true });
