@@ -245,6 +245,19 @@ describe("a revert", () => {
     expect((await reins.proposals.get({ id: landed.id })).status).toBe("reverted");
   });
 
+  it("names the promotion as the thing to revert, when that landed as a whole", async () => {
+    const project = await addProject({ target: "candidate" });
+    const { id } = await land(project, { "README.md": "ours\n" });
+    project.repository.commit({ "README.md": "theirs\n" });
+    await promote(project);
+    const [conflict] = (await reins.conflicts.list({ project_id: project.id })).items;
+    await reins.conflicts.resolve({ id: conflict.id, files: [{ path: "README.md", content: "both\n" }] });
+    await quiet();
+    await expect(reins.proposals.revert({ id })).rejects.toThrow("Revert the promotion");
+    const promotion = await latestProposal(conflict.goal_id);
+    expect((await reins.proposals.revert({ id: promotion.id })).files).toMatchObject([{ path: "README.md" }]);
+  });
+
   it("meets a conflict when later work changed the same lines", async () => {
     const project = await addProject();
     const landed = await land(project, { "README.md": "ours\n" });

@@ -16,7 +16,8 @@ import { enterGate } from "../gate";
 import { submitDraft } from "../propose";
 import { runErrand } from "./errand";
 
-function requireRevertible({ status, gate, landedCommit }: Proposal): void {
+function requireRevertible(proposal: Proposal): void {
+  const { status, gate, landedCommit } = proposal;
   if (status !== "applied" || gate !== "workspace") {
     throw new ReinsError(
       "conflict",
@@ -24,9 +25,12 @@ function requireRevertible({ status, gate, landedCommit }: Proposal): void {
     );
   }
   if (landedCommit === null) {
+    const { on, commit } = placementOf(proposal);
     throw new ReinsError(
       "conflict",
-      "This proposal has no commit of its own on its branch, so there is none to revert.",
+      on === commit
+        ? "The branch held this change already, so this proposal has no commit to revert."
+        : "This proposal has no commit of its own, since its promotion landed as a whole. Revert the promotion instead.",
     );
   }
 }
