@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import { setMaxListeners } from "node:events";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { Annotation, Send, START, StateGraph } from "@langchain/langgraph";
+import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
+import { newId } from "@/lib/base/ids";
+import { defaults } from "@/lib/base/limits";
+import { callModel } from "@/lib/models/call-model";
+import { textOf } from "@/lib/runs/write-step";
+import { scratchFolder } from "@/lib/testing/repository";
+import { askHumanTool } from "@/lib/tools/ask-human";
+import { raiseSignalTool } from "@/lib/tools/raise-signal";
+import { AGENT } from "../agent";
+import { timed } from "../comparison";
+import { CONCURRENCY, type Engine, type Outputs, type Stages, type Task } from "../graph/stages";
+
+/** Reins's own build of the driver, so that both sides run the same SQLite. */
+const Database = createRequire(path.join(import.meta.dirname, "../../package.json"))("better-sqlite3");
+
+const State = Annotation.Root({
+  outputs: Annotation<Outputs>({ reducer: (known, added) => ({ ...known, ...added }), default: () => ({}) }),
+});
+
+type Graph = StateGraph<typeof State.spec, typeof State.State, typeof State.Update, string>;
+
+/** Through Reins's own client and with the same tools on offer, so that the call costs both sides the same. */
+async function ask(baseUrl: string, text: string): Promise<string> {
+  const result = await callModel({
+    provider: { id: AGENT, kind: "openai_compatible", baseUrl, apiKey: null, prices: {}, script: [], waitUntil: null },
+    model: AGENT,
+    system: "",
+    messages: [{ role: "user", text }],
+    tools: [askHumanTool, raiseSignalTool],
+    maxTokens: defaults.maxOutputTokens,
+    signal: new AbortController().signal,
+  });
+  assert(result.kind === "reply");
+  return textOf(result.parts);
+}
+
+/** The first stage fans out by `Send`, as LangGraph's map-reduce does. Each later task is a node. */
+function graphOf(stages: Stages, modelUrl: string): Graph {
+  const perform = async ({ id, prompt, depends_on }: Task, known: Outputs): Promise<typeof State.State> => {
+    const text = [prompt, ...depends_on.map((key) => known[key])].join("\n\n");
+    return { outputs: { [id]: await ask(modelUrl, text) } };
+  };
+  const graph: Graph = new StateGraph(State);
+  const [first = [], ...later] = stages;
+  graph.addNode("first", (task: Task) => perform(task, {}));
+  graph.addConditionalEdges(START, () => first.map((task) => new Send("first", task)), ["first"]);
+  let previous = ["first"];
+  for (const tasks of later) {
+    for (const task of tasks) {
+      graph.addNode(task.id, ({ outputs }) => perform(task, outputs));
+      graph.addEdge(previous, task.id);
+    }
+    previous = tasks.map(({ id }) => id);
+  }
+  return graph;
+}
+
+export function langGraph(modelUrl: string): Engine {
+  // Every task in flight listens to one signal, and Node would warn of a leak.
+  setMaxListeners(0);
+  const database = new Database(path.join(scratchFolder(), "checkpoints.db"));
+  database.pragma("journal_mode = WAL");
+  database.pragma("synchronous = FULL");
+  const checkpointer = new SqliteSaver(database);
+  return (stages, copies) =>
+    timed(() => {
+      const graph = graphOf(stages, modelUrl).compile({ checkpointer });
+      const options = { durability: "sync", maxConcurrency: CONCURRENCY, recursionLimit: stages.length + 1 } as const;
+      const invoke = async (): Promise<Outputs> =>
+        (await graph.invoke({ outputs: {} }, { ...options, configurable: { thread_id: newId("thread") } })).outputs;
+      return Promise.all(Array.from({ length: copies }, invoke));
+    });
+}

@@ -1,0 +1,67 @@
+// `npm run bench -- [ROW...]`. docs/benchmarks.md describes the rows.
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import path from "node:path";
+import { run } from "@/scripts/run.mjs";
+import { isInstalled } from "@/scripts/stamps.mjs";
+import type { Comparison } from "./comparison";
+
+type Row = { measure(): AsyncIterable<Comparison> };
+
+/** A row is loaded only once the peers that it imports are installed. */
+const rows = new Map<string, () => Promise<Row>>([
+  ["workspace", () => import("./rows/workspace")],
+  ["landing", () => import("./rows/landing")],
+  ["graph", () => import("./rows/graph")],
+]);
+
+function pickRows(names: string[]): (() => Promise<Row>)[] {
+  const unknown = names.find((name) => !rows.has(name));
+  if (unknown !== undefined) {
+    console.error(`There is no row "${unknown}". Choose from: ${[...rows.keys()].join(", ")}.`);
+    process.exit(1);
+  }
+  return [...rows].filter(([name]) => names.length === 0 || names.includes(name)).map(([, load]) => load);
+}
+
+async function installPeers(): Promise<void> {
+  if (!isInstalled(import.meta.dirname)) {
+    await run(["npm", "ci", "--prefix", import.meta.dirname, "--ignore-scripts", "--no-audit", "--no-fund"]);
+  }
+}
+
+function confineToScratchFolder(): void {
+  const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), "reins-bench-")));
+  process.env.TMPDIR = scratch;
+  process.env.REINS_DATA_DIR = path.join(scratch, "data");
+  process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+  process.on("SIGINT", () => process.exit(1));
+  process.on("SIGTERM", () => process.exit(1));
+}
+
+function report(comparisons: Comparison[]): void {
+  const results = comparisons.map(({ ratio, ...comparison }) => ({
+    ...comparison,
+    // Rounded down, so that a miss never prints as its target.
+    ratio: Math.floor(ratio * 100) / 100,
+    met: ratio >= comparison.target,
+  }));
+  const table = results.map(({ name, reinsMs, peerMs, ratio, target, met }) => [
+    name,
+    { "Reins (ms)": Number(reinsMs.toFixed(1)), "peer (ms)": Number(peerMs.toFixed(1)), ratio, target, met },
+  ]);
+  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}. Above 1, Reins is the faster.`);
+  console.table(Object.fromEntries(table));
+  console.log(JSON.stringify(results.map(({ name, ratio, target, met }) => ({ name, ratio, target, met }))));
+}
+
+const picked = pickRows(process.argv.slice(2));
+await installPeers();
+confineToScratchFolder();
+const comparisons: Comparison[] = [];
+for (const load of picked) {
+  for await (const comparison of (await load()).measure()) {
+    comparisons.push(comparison);
+  }
+}
+report(comparisons);
