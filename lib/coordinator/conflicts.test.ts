@@ -76,7 +76,14 @@ async function conflicted(kind, settings = {}) {
     expect((await settled(conflict.goal_id)).status).toBe("succeeded");
     return project.repository.git("show", `HEAD:${file}`);
   };
-  return { conflict, id: conflict.id, agent, outcome, loser: () => reins.proposals.get({ id: conflict.proposal_id }) };
+  return {
+    project,
+    conflict,
+    id: conflict.id,
+    agent,
+    outcome,
+    loser: () => reins.proposals.get({ id: conflict.proposal_id }),
+  };
 }
 
 describe.each(["task", "candidate", "target"])("a %s conflict", (kind) => {
@@ -144,6 +151,22 @@ describe("a reconciliation", () => {
     });
     await reins.units.start({ id: unit_id, agent_id: (await createAgent(writes({ [FILE]: "both\n" }))).id });
     expect(await outcome()).toBe("both");
+  });
+
+  it("that conflicts in turn is restarted as the first task, with only the new notes added", async () => {
+    const reconciler = await createAgent(writes({ [FILE]: "both\n" }));
+    const { project, conflict, id, agent, outcome } = await conflicted("target", {
+      reconciler_agent_id: reconciler.id,
+    });
+    await reins.conflicts.reconcile({ id, notes: "Keep both." });
+    await quiet();
+    project.repository.commit({ [FILE]: "newer\n" });
+    await approveAll(project.id);
+    const [second] = (await reins.conflicts.list({ goal_id: conflict.goal_id, status: "open" })).items;
+    await reins.conflicts.restart({ id: second.id, notes: "Add to theirs." });
+    expect(await outcome()).toBe("restarted");
+    const [first, , again] = agent.requests().map((request) => request.messages);
+    expect(again).toEqual([{ role: "user", text: `${first[0].text}\n\nFeedback from a person:\n\nAdd to theirs.` }]);
   });
 
   it("that leaves markers never reaches review", async () => {

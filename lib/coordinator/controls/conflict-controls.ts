@@ -43,6 +43,7 @@ function reconcilingPrompt(conflict: LoadedConflict, loser: Unit, notes: string 
     loser.prompt,
     "That work was done, but it conflicts with newer work on its branch. Your files hold git's merge of the two. Settle these, so that both changes keep their purpose and no conflict marker is left:",
     clip(paths.join("\n"), DIFF_CHARS),
+    "Not every conflict has markers. A binary file holds only the branch's version, a file that one side deleted is still there, and a file named NAME~COMMIT lost its name to a folder or a link, and must not keep that one.",
     notes?.trim() ? `A person's notes:\n\n${notes}` : "",
     DATA_WARNING,
     untrusted("the proposed change", clip(conflict.proposal.excerpt, DIFF_CHARS)),
@@ -99,7 +100,7 @@ export async function restart(actor: Actor, { id, notes }: Choice): Promise<void
     const baseCommit = tip ?? (await loadUnit(tx, loser.parentId ?? "")).headCommit;
     const clean = await tx.unit.update({
       where: { id: loser.id },
-      data: { baseCommit, headCommit: loser.kind === "team" ? baseCommit : null },
+      data: { ...(await firstTask(tx, loser)), baseCommit, headCommit: loser.kind === "team" ? baseCommit : null },
     });
     const subjects = await takeBackWork(tx, clean);
     if (subjects.length === 0) {
@@ -118,6 +119,13 @@ export async function restart(actor: Actor, { id, notes }: Choice): Promise<void
       silent: !notes?.trim(),
     });
   });
+}
+
+/** A reconciliation that starts over does the task that it came from, since the merge that it was to settle is gone. */
+async function firstTask(tx: Tx, unit: Unit): Promise<Pick<Unit, "title" | "prompt" | "agentId" | "revision">> {
+  const origin = unit.forkedFrom ? await loadUnit(tx, unit.forkedFrom) : null;
+  const { title, prompt, agentId, revision } = unit;
+  return origin?.kind === "task" ? firstTask(tx, origin) : { title, prompt, agentId, revision };
 }
 
 /** The tasks that made a unit's work. Their accepted proposals no longer count. */
