@@ -9,6 +9,7 @@ export const title = z
   .string()
   .trim()
   .min(1, "Give it some text")
+  .regex(/^\P{Cc}*$/u, "Keep it to one line, with no control characters")
   .max(limits.titleLength, `Keep it within the limit of ${limits.titleLength} characters`);
 
 /** Text that a model will read. It may be empty. */

@@ -97,6 +97,7 @@ describe("a single-agent goal", () => {
 
     const [first, second] = await proposalsOf(goalId);
     expect(first.status).toBe("superseded");
+    expect(second.run_ids).toEqual([...first.run_ids, expect.any(String)]);
     expect(second.files.map((file) => file.path)).toEqual(["a.txt", "b.txt"]);
     expect(agent.requests()[2].messages.map((message) => message.role)).toEqual([
       "user",

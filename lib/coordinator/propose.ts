@@ -102,8 +102,18 @@ async function runsBehind(reader: Reader, unit: Unit): Promise<string[]> {
     where: { unitId: unit.id },
     select: { proposal: { select: { runIds: true } } },
   });
-  const own = unit.kind === "task" && unit.runId ? [unit.runId] : [];
+  const own = unit.kind === "task" ? await conversationRuns(reader, unit) : [];
   return [...new Set([...[...reconciled.map(({ proposal }) => proposal), ...accepted].flatMap(runIdsOf), ...own])];
+}
+
+/** The unit's runs since it last started afresh, each of which went on from the one before. */
+async function conversationRuns(reader: Reader, unit: Unit): Promise<string[]> {
+  const runs = await reader.run.findMany({
+    where: { unitId: unit.id, role: "worker" },
+    orderBy: { id: "asc" },
+    select: { id: true, parentStepId: true },
+  });
+  return runs.slice(runs.findLastIndex(({ parentStepId }) => parentStepId === null)).map(({ id }) => id);
 }
 
 function branchOf(goal: Goal, unit: Unit): Branch {

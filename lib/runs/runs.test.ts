@@ -262,6 +262,13 @@ describe("commands in the sandbox", () => {
     ]);
   });
 
+  it("do not take set-up's output for the agent's own", async () => {
+    const project = await addProject({ setup_command: "mkdir deps; touch deps/one made" });
+    const script = inOrder(call("shell", { command: "git clean -qfd; git status --short; ls made deps/one" }), DONE);
+    const { agent } = await run(script, {}, { project_id: project.id });
+    expect(lastText(agent).trim()).toBe("deps/one\nmade");
+  });
+
   it("end when the run is cancelled", async () => {
     const agent = await createAgent(inOrder(call("shell", { command: "sleep 600" })));
     const { id } = await reins.runs.create({ agent_id: agent.id, input: "Go.", project_id: (await addProject()).id });

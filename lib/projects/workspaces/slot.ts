@@ -9,7 +9,7 @@ import { agentGitLayout } from "./agent-git";
 import { type Area, arrange, emptyArea, restamp } from "./area";
 import { type Layout, layoutOf } from "./layout";
 import { nextTick } from "./scan";
-import { overlay, type Snapshot } from "./snapshot";
+import { addedBy, overlay, type Snapshot } from "./snapshot";
 import { discard } from "./trash";
 import { feedGit, gitOptions, type WorkTree } from "./work-tree";
 
@@ -86,7 +86,7 @@ export class Slot {
     const baseLayout = await layoutOf(this.store, base);
     const filesLayout = await layoutOf(this.store, files);
     const layout = snapshot ? overlay(snapshot, baseLayout, filesLayout) : new Map(filesLayout);
-    for (const [file, entry] of agentGitLayout(this.store, base)) {
+    for (const [file, entry] of agentGitLayout(this.store, base, snapshot ? addedBy(snapshot, baseLayout) : [])) {
       layout.set(file, entry);
     }
     return layout;

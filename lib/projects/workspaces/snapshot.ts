@@ -23,6 +23,12 @@ export function fits(snapshot: Snapshot, base: Layout): boolean {
   );
 }
 
+/** The topmost paths that set-up added to `base`. */
+export function addedBy(snapshot: Snapshot, base: Layout): string[] {
+  const isTop = (parent: string): boolean => parent === "" || base.has(parent);
+  return [...snapshot.files.keys()].filter((file) => !base.has(file) && isTop(parentOf(file)));
+}
+
 /** Lays set-up's output over a commit's `files`. Wherever they differ from `base`, that is an agent's work, and wins. */
 export function overlay(snapshot: Snapshot, base: Layout, files: Layout): Map<string, Entry> {
   const isUnedited = (file: string): boolean => sameEntry(files.get(file), base.get(file));
