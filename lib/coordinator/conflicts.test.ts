@@ -169,6 +169,16 @@ describe("a reconciliation", () => {
     expect(again).toEqual([{ role: "user", text: `${first[0].text}\n\nFeedback from a person:\n\nAdd to theirs.` }]);
   });
 
+  it("that changes nothing needs a person, since a conflict can leave no marker", async () => {
+    const reconciler = await createAgent(inOrder({ text: "All settled." }));
+    const project = await addProject({ reconciler_agent_id: reconciler.id }, createRepository({ image: "\0base" }));
+    const { goal_id } = await propose(project, { image: "\0ours", extra: "extra" });
+    project.repository.commit({ image: "\0theirs" });
+    await approveAll(project.id);
+    await reins.conflicts.reconcile({ id: (await reins.conflicts.list({ goal_id })).items[0].id });
+    expect((await latestProposal(goal_id)).needs_person).toContain("changed no file");
+  });
+
   it("that leaves markers never reaches review", async () => {
     const reconciler = await createAgent(inOrder({ text: "All settled." }));
     const { conflict, id } = await conflicted("target", { reconciler_agent_id: reconciler.id });

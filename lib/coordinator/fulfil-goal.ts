@@ -1,7 +1,9 @@
 import { candidateProposals } from "@/lib/proposals/candidate";
-import { loadProposal, moveProposal, placementColumns } from "@/lib/proposals/proposal";
+import { loadProposal, moveProposal, placementColumns, placementOf } from "@/lib/proposals/proposal";
 import type { Placement } from "@/lib/proposals/schema";
 import type { Turn } from "./turn";
+
+const AS_A_WHOLE = "The candidate was promoted as a whole, so only what the promotion kept of this is on the target.";
 
 /** What a revert or a promotion does to other proposals, once its own work is done. */
 export async function fulfilGoal({ tx, goal }: Turn, placement: Placement | undefined): Promise<void> {
@@ -16,7 +18,7 @@ export async function fulfilGoal({ tx, goal }: Turn, placement: Placement | unde
     const own = placement?.series.find(({ id }) => id === proposal.id);
     const moved = own
       ? placementColumns({ on: own.on, commit: own.commit, note: null, series: [] })
-      : { landedCommit: null };
+      : { landedCommit: null, placement: JSON.stringify({ ...placementOf(proposal), note: AS_A_WHOLE }) };
     const change = { ...moved, branch: "target", candidateSeq: null } as const;
     await moveProposal(tx, proposal, proposal.status, { change, reason: "Promoted to the target branch." });
   }

@@ -16,6 +16,7 @@ import type { Branch, Goal, Proposal, Unit } from "@/prisma/generated/client";
 import { blockUnit, completeUnit, NO_CHANGES, offerWork } from "./finish-unit";
 import { enterGate, resumeLanding } from "./gate";
 import { type Turn, takeTurn } from "./turn";
+import { whyPerson } from "./why-person";
 
 type Proposing = { unitId: string; version: number };
 
@@ -121,29 +122,6 @@ function branchOf(goal: Goal, unit: Unit): Branch {
     return "staging";
   }
   return settingsOf(goal).target === "candidate" ? "candidate" : "target";
-}
-
-/** Why no agent may approve this work, whatever the policy. */
-async function whyPerson({ tx, goal }: Turn, unit: Unit, { flags }: Draft): Promise<string | null> {
-  const flag = flags.find(({ kind }) => kind === "secret" || kind === "protected_path" || kind === "conflict_markers");
-  if (flag || unit.asIs) {
-    return flag?.message ?? "A person asked to review the work as it is.";
-  }
-  const dropped =
-    unit.kind === "team"
-      ? await tx.unit.findMany({ where: { parentId: unit.id, status: "cancelled" }, select: { id: true } })
-      : [];
-  const kept = await tx.proposal.findFirst({
-    where: { unitId: { in: dropped.map(({ id }) => id) }, status: "applied" },
-    select: { title: true },
-  });
-  if (kept) {
-    return `"${kept.title}" was cancelled after its first work had been accepted, and that work is still in this change.`;
-  }
-  const alarm =
-    unit.parentId === null &&
-    (await tx.signal.findFirst({ where: { goalId: goal.id, source: "agent", severity: "blocking" } }));
-  return alarm ? "An agent raised a blocking signal during this goal." : null;
 }
 
 async function receiveDraft(turn: Turn, unit: Unit, result: Draft | Error | null): Promise<void> {

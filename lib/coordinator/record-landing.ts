@@ -10,7 +10,7 @@ import { reportFailedChecks } from "./gate";
 import type { Turn } from "./turn";
 
 const FAILS_TOGETHER =
-  "The branch has moved, and the checks fail on your change merged with it. Your files are now that merge.";
+  "The branch has moved, and the checks fail on this change merged with it. Further work starts from that merge.";
 
 const NOT_LANDING = { applyAt: null, landedCommit: null, placement: null };
 

@@ -91,7 +91,7 @@ export async function retryUnit(actor: Actor, { id, notes, agent_id, fresh }: Re
       reset: fresh ? "asked" : null,
     });
     if (signal.decision === "proceeded") {
-      throw new ReinsError("conflict", `${signal.rationale} Re-plan it, review it as it is, or cancel it.`);
+      throw new ReinsError("conflict", `${signal.rationale} Re-plan it, or cancel it and ask for it again.`);
     }
   });
 }
