@@ -93,6 +93,20 @@ function Flags({ flags, onOpen }: { flags: Flag[]; onOpen: (path: string) => voi
   );
 }
 
+/** A revert, a promotion and a person's resolution first meet their checks in the queue. */
+function NoChecks({ proposal: { status, has_agent } }: { proposal: ProposalDetail }): ReactNode {
+  const isAhead = status === "approved" || (!has_agent && status !== "applied" && status !== "reverted");
+  return (
+    <Callout tone="unsure" title={isAhead ? "No check has run" : "No check was required"}>
+      <span className="text-muted">
+        {isAhead
+          ? "Any that is required runs in the merge queue, and must pass before this lands."
+          : "Reins ran no build and no tests on this commit."}
+      </span>
+    </Callout>
+  );
+}
+
 type EvidenceProps = { proposal: ProposalDetail; onOpen: (path: string) => void };
 
 export function EvidenceSection({ proposal, onOpen }: EvidenceProps): ReactNode {
@@ -103,13 +117,7 @@ export function EvidenceSection({ proposal, onOpen }: EvidenceProps): ReactNode 
   const ran = evidence.length > 0;
   return (
     <Section title="Evidence" description={ran && `Reins ran these itself, ${subject}.`}>
-      {ran ? (
-        <Checks proposal={proposal} />
-      ) : (
-        <Callout tone="unsure" title="No check was required">
-          <span className="text-muted">Reins ran no build and no tests on this commit.</span>
-        </Callout>
-      )}
+      {ran ? <Checks proposal={proposal} /> : <NoChecks proposal={proposal} />}
       {flags.length > 0 && <Flags flags={flags} onOpen={onOpen} />}
     </Section>
   );

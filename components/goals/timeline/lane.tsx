@@ -14,7 +14,7 @@ type LaneProps = {
 /** Says which task a row is about: in a column beside it, or on a phone above it. */
 export function Lane({ unitId, turns, children }: LaneProps): ReactNode {
   const { byId } = useUnits();
-  if (byId.size === 1) {
+  if ([...byId.values()].every((unit) => unit.parent_id === null)) {
     return children;
   }
   return (
