@@ -1,6 +1,6 @@
 "use client";
 
-import { Flag, GitCommitHorizontal } from "lucide-react";
+import { Flag } from "lucide-react";
 import type { ReactNode } from "react";
 import { client } from "@/components/api/client";
 import { SHORT_HASH } from "@/components/diffs/describe-file";
@@ -57,7 +57,6 @@ export function HeldProposal({ proposal, canDrop }: { proposal: ProposalView; ca
   return (
     <Row
       href={`/reviews/${id}`}
-      leading={<GitCommitHorizontal />}
       title={title}
       detail={
         <>

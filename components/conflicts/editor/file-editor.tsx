@@ -105,6 +105,9 @@ export function FileEditor({ file, settlement, onChange }: FileEditorProps): Rea
             onConfirm={async () => onChange(undefined)}
           />
         )}
+        <span aria-hidden className="text-muted max-md:hidden">
+          File to keep
+        </span>
         <Segmented
           label="File to keep"
           options={choicesFor(file)}

@@ -1,7 +1,7 @@
 import { Decoration, EditorState, EditorView, type Extension, type SelectionRange } from "@uiw/react-codemirror";
 import { setup, theme } from "@/components/ui/editor-look";
 
-const LINES_ABOVE = 3;
+const LINES_ABOVE = 2;
 
 /** Each side keeps its tint in every pane. */
 export const tints = {
@@ -18,13 +18,13 @@ export const paneProps = {
   // Tab is left to move the focus, or a keyboard could never leave the editor.
   indentWithTab: false,
   // Under 16 px, a phone zooms in on the editor that has the focus.
-  className: "h-full font-mono text-xs max-md:[&_[aria-readonly=false]]:text-lg",
+  className: "h-full font-mono text-xs max-md:[&_[aria-readonly=false]:focus]:text-lg",
 };
 
 /** A reveal leaves the window where it is. Typing scrolls as it usually does. */
 function scrollPaneOnly(view: EditorView, { head }: SelectionRange, { y }: { y: string }): boolean {
   if (y === "start") {
-    view.scrollDOM.scrollTop = view.lineBlockAt(head).top;
+    view.scrollDOM.scrollTop = view.lineBlockAt(head).top + view.documentPadding.top;
   }
   return y === "start";
 }

@@ -81,7 +81,8 @@ function Resolving(clash: Clash): ReactNode {
   const [linked, open] = useUrlState("file");
   const path = paths.includes(linked) ? linked : paths[0];
   const settled = new Set(files.filter(isSettled).map((file) => file.path));
-  const next = paths.find((one) => one !== path && !settled.has(one));
+  const place = paths.indexOf(path ?? "");
+  const next = [...paths.slice(place + 1), ...paths.slice(0, place)].find((one) => !settled.has(one));
   const options = paths.map((value) => ({ value, label: <FileLabel path={value} settled={settled.has(value)} /> }));
 
   function settle(settlement: Settlement | undefined): void {

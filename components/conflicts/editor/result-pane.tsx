@@ -97,8 +97,8 @@ export function ResultPane({ texts, text, onChange, onMove }: ResultPaneProps): 
   }
 
   return (
-    <div className="overflow-hidden rounded-lg border">
-      <div className="flex flex-wrap items-center gap-x-3 gap-y-1 border-b bg-subtle px-3 py-1.5">
+    <div className="overflow-clip rounded-lg border">
+      <div className="sticky top-0 z-10 flex flex-wrap items-center gap-x-3 gap-y-1 border-b bg-subtle px-3 py-1.5">
         <h3 className="font-medium">Result</h3>
         <p role="status" className="text-muted tabular-nums">
           {hunks.length > 0 ? `Conflict ${index + 1} of ${hunks.length}` : <Progress text={text} texts={texts} />}
@@ -129,7 +129,7 @@ export function ResultPane({ texts, text, onChange, onMove }: ResultPaneProps): 
           ))}
         </div>
       </div>
-      <div className="h-[max(18rem,100dvh-37rem)] outline-accent -outline-offset-1 has-[.cm-focused]:outline-1">
+      <div className="isolate h-96 lg:h-[max(18rem,100dvh-36rem)] outline-accent -outline-offset-1 has-[.cm-focused]:outline-1">
         <CodeMirror
           {...paneProps}
           value={text}
