@@ -67,10 +67,7 @@ test("an edit that keeps the size and the time is seen, again and again", async 
 test.for([
   ["commits", "git add -A; git commit -qm Work"],
   ["switches branch", "git checkout -q --orphan other"],
-  [
-    "hides a file from its index",
-    "git update-index --assume-unchanged a.txt; mkdir .git/info; echo c.txt > .git/info/exclude",
-  ],
+  ["hides a file from its index", "git update-index --assume-unchanged a.txt; echo c.txt > .git/info/exclude"],
   ["deletes its git directory", "rm -rf .git"],
   ["takes all permissions away", "chmod 000 a.txt c.txt src ."],
 ])("the checkpoint is the files when the agent %s", async ([, script]) => {
