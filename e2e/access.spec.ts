@@ -36,6 +36,12 @@ function pathsWith(file) {
     .map((name) => name.replace(/\/\([^/]+\)|\/[^/]+$/g, "").replace(/\[+[^/]+\]/g, "some.png") || "/");
 }
 
+/** An open page would notice, and its own way to sign-in would race the test's. */
+async function loseSession(page) {
+  await page.goto("about:blank");
+  await page.context().clearCookies();
+}
+
 test("every page, route and operation refuses a signed-out client", async () => {
   server = await startServer();
   const ask = (path, init) => fetch(server.url + path, { redirect: "manual", ...init });
@@ -83,7 +89,7 @@ test("signing in returns to the page asked for, on the same host name and no oth
   server = await startServer();
   await setUp(page);
   for (const origin of [server.url, server.url.replace("127.0.0.1", "localhost")]) {
-    await page.context().clearCookies();
+    await loseSession(page);
     await page.goto(`${origin}/welcome?from=link`);
     await signIn(page, "not the password");
     await expect(page.getByText("The email or the password is wrong")).toBeVisible();
@@ -91,7 +97,7 @@ test("signing in returns to the page asked for, on the same host name and no oth
     await expect(page).toHaveURL(`${origin}/welcome?from=link`);
   }
 
-  await page.context().clearCookies();
+  await loseSession(page);
   await page.goto(`${server.url}/sign-in`, { waitUntil: "networkidle" });
   await page.getByLabel("Email").fill(EMAIL);
   await page.locator("input[name=next]").evaluate(
@@ -121,7 +127,7 @@ test("parallel guesses at next-auth's own route count against the form too", asy
   const codes = await Promise.all(Array.from({ length: limits.signInAttempts + 5 }, guess));
   expect(codes.filter((code) => code === "rate_limited")).toHaveLength(5);
 
-  await page.context().clearCookies();
+  await loseSession(page);
   await page.goto(`${server.url}/sign-in`);
   await signIn(page);
   await expect(page.getByText("Too many sign-in attempts")).toBeVisible();
@@ -161,7 +167,7 @@ test("behind a proxy that sends no forwarding headers, the public URL is all it 
   server = await startServer({ env: { REINS_PUBLIC_URL: origin } });
   expect(server.setupLink).toContain(origin);
   await setUp(page);
-  await page.context().clearCookies();
+  await loseSession(page);
   await page.goto(`${origin}/welcome`);
   await signIn(page);
   await expect(page).toHaveURL(`${origin}/welcome`);
