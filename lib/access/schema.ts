@@ -44,7 +44,6 @@ export const tokenView = z.object({
 
 export const createdTokenView = tokenView.extend({ token: z.string().describe("The secret. It is shown only here.") });
 
-export type MeView = z.infer<typeof meView>;
 export type NewToken = z.infer<typeof newToken>;
 export type TokenView = z.infer<typeof tokenView>;
 export type CreatedTokenView = z.infer<typeof createdTokenView>;

@@ -19,3 +19,5 @@ export const slug = z
 export const commitId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "Give the full commit hash, in lower case");
 
 export const byId = z.strictObject({ id: z.string() });
+
+export const optionalId = z.string().optional();

@@ -4,7 +4,7 @@ import { db } from "@/lib/platform/db/connection";
 import { undecidedProposal } from "@/lib/proposals/proposal";
 import { failureKind, recoveryFrom } from "@/lib/runs/failures";
 import { hasOpenQuestion } from "@/lib/runs/questions";
-import { runStates } from "@/lib/runs/states";
+import { isOwnWork, runStates } from "@/lib/runs/states";
 import type { Run, Unit } from "@/prisma/generated/client";
 import { blockUnit, offerWork } from "./finish-unit";
 import { receiveVerdict } from "./gate";
@@ -31,7 +31,7 @@ export function onRunChanged({ runId }: { runId: string }): Promise<void> {
 export async function heed(turn: Turn, run: Run, given: Unit): Promise<void> {
   const { tx } = turn;
   const isOwnRun = given.runId === run.id && given.status === "running";
-  const proposal = run.role === "worker" || run.role === "planner" ? null : await undecidedProposal(tx, given.id);
+  const proposal = isOwnWork(run.role) ? null : await undecidedProposal(tx, given.id);
   const review = proposal?.reviewRunId === run.id ? proposal : null;
   if (!runStates.isFinal(run.status)) {
     return isOwnRun || review ? followWait(turn, run, given) : undefined;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { operation } from "@/lib/access/operation";
 import { ReinsError } from "@/lib/base/errors";
-import { byId } from "@/lib/base/ids";
+import { byId, optionalId } from "@/lib/base/ids";
 import { pageOf, pageQuery, pageWindow, toPage } from "@/lib/base/pages";
 import { db } from "@/lib/platform/db/connection";
 import type { Proposal } from "@/prisma/generated/client";
@@ -9,8 +9,6 @@ import { ProposalStatus } from "@/prisma/generated/enums";
 import { loadProposal, runIdsOf } from "./proposal";
 import { proposalDetail, proposalView } from "./schema";
 import { detailProposal, showProposal } from "./views";
-
-const optionalId = z.string().optional();
 
 const omit = z.literal("files").optional().describe("Leaves `files` empty, which is much quicker for a large change");
 

@@ -8,6 +8,7 @@ import type { InstanceSettings } from "@/lib/projects/settings";
 import type { Run } from "@/prisma/generated/client";
 import { RunFailure } from "./failures";
 import { allowance } from "./schema";
+import { isOwnWork } from "./states";
 
 type BoundedRun = Pick<Run, "id" | "role" | "agentId" | "goalId" | "unitId" | "allowance">;
 
@@ -30,10 +31,9 @@ function statedOrDefault(ledger: string, label: string, dollars: number | null |
 export function ceilingsOf(run: BoundedRun, definition: Definition, instance: InstanceSettings, now: Date): Ceiling[] {
   const left = fromJson(allowance, run.allowance);
   const ownCeiling = run.goalId ? stated : statedOrDefault;
-  const isUnitsOwnWork = run.role === "worker" || run.role === "planner";
   return [
     ownCeiling(ledgers.run(run.id), "the mission's max_cost_usd", definition.mission?.limits.max_cost_usd),
-    ...(run.unitId && isUnitsOwnWork
+    ...(run.unitId && isOwnWork(run.role)
       ? [stated(ledgers.unit(run.unitId), "the task's budget", left.unit_cost_usd)]
       : []),
     ...(run.goalId ? [statedOrDefault(ledgers.goal(run.goalId), "the goal's budget", left.goal_cost_usd)] : []),

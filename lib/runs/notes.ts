@@ -3,6 +3,7 @@ import type { Reader } from "@/lib/platform/db/connection";
 import type { Tx } from "@/lib/platform/db/transact";
 import type { Note, Run } from "@/prisma/generated/client";
 import type { RunSession } from "./session";
+import { isOwnWork } from "./states";
 
 /** Leaves feedback for a unit's agent. The run under way, or else the next one, reads it once. */
 export async function leaveNote(tx: Tx, unitId: string, text: string): Promise<void> {
@@ -15,7 +16,7 @@ export async function resendNotes(tx: Tx, unitId: string): Promise<void> {
 }
 
 export async function waitingNotes(reader: Reader, { unitId, role }: Run): Promise<Note[]> {
-  if (unitId === null || (role !== "worker" && role !== "planner")) {
+  if (unitId === null || !isOwnWork(role)) {
     return [];
   }
   return reader.note.findMany({ where: { unitId, delivered: false }, orderBy: { id: "asc" } });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { operation } from "@/lib/access/operation";
 import { closedObject } from "@/lib/base/closed-object";
 import { found } from "@/lib/base/errors";
-import { byId } from "@/lib/base/ids";
+import { byId, optionalId } from "@/lib/base/ids";
 import { pageOf, pageQuery, pageWindow, toPage } from "@/lib/base/pages";
 import { prompt } from "@/lib/base/text";
 import { db } from "@/lib/platform/db/connection";
@@ -13,8 +13,6 @@ import { answerQuestion } from "./questions";
 import { newRun, questionView, runView, stepView } from "./schema";
 import { continueRun, loadRun, startSingleRun } from "./single-runs";
 import { runViewer, showQuestion, showRun, showStep } from "./views";
-
-const optionalId = z.string().optional();
 
 export const runOperations = {
   list: operation("read", { method: "GET", path: "/runs", summary: "List runs, newest first" })

@@ -1,5 +1,5 @@
 import { transitions } from "@/lib/base/transitions";
-import type { RunStatus } from "@/prisma/generated/enums";
+import type { RunRole, RunStatus } from "@/prisma/generated/enums";
 
 /** `running` follows itself when an executor takes over after a crash. */
 export const runStates = transitions<RunStatus>("run", {
@@ -10,3 +10,8 @@ export const runStates = transitions<RunStatus>("run", {
   failed: [],
   cancelled: [],
 });
+
+/** Whether a run does its unit's own work, rather than reviewing it. */
+export function isOwnWork(role: RunRole): boolean {
+  return role === "worker" || role === "planner";
+}

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import { operation } from "@/lib/access/operation";
 import { found } from "@/lib/base/errors";
-import { byId } from "@/lib/base/ids";
+import { byId, optionalId } from "@/lib/base/ids";
 import { limits } from "@/lib/base/limits";
 import { pageOf, pageQuery, pageWindow, toPage } from "@/lib/base/pages";
 import { db } from "@/lib/platform/db/connection";
@@ -58,8 +58,6 @@ async function readSides(conflict: LoadedConflict, entry: ConflictEntry): Promis
     : (proposal.text ?? branch.text);
   return { path: entry.path, editable, base, branch, proposal, merged: editable ? merged : null };
 }
-
-const optionalId = z.string().optional();
 
 export const conflictOperations = {
   list: operation("read", { method: "GET", path: "/conflicts", summary: "List conflicts, newest first" })
