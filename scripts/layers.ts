@@ -15,6 +15,7 @@ const LAYERS = [
   "proposals",
   "goals",
   "releases",
+  "webhooks",
   "coordinator",
   "inbox",
   "sample",

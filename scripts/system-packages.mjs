@@ -17,6 +17,8 @@ export function findChromium() {
 const needs = [
   { debian: "chromium", find: findChromium, tests: "the browser tests" },
   { debian: "bubblewrap", find: () => findProgram("bwrap"), tests: "the sandbox tests" },
+  { debian: "apache2-bin", find: () => findProgram("apache2", "/usr/sbin/apache2"), tests: "the WebDAV tests" },
+  { debian: "ripgrep", find: () => findProgram("rg"), tests: "the OpenCode tests" },
 ];
 
 /**

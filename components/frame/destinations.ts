@@ -1,4 +1,16 @@
-import { Bot, GitBranch, GitPullRequest, Inbox, type LucideIcon, Settings, ShieldCheck, Target } from "lucide-react";
+import {
+  Bot,
+  GitBranch,
+  GitPullRequest,
+  Inbox,
+  ListChecks,
+  type LucideIcon,
+  Rocket,
+  Settings,
+  ShieldCheck,
+  Target,
+  Undo2,
+} from "lucide-react";
 
 export type Destination = {
   href: string;
@@ -15,6 +27,9 @@ export const destinations: Destination[] = [
   { href: "/reviews", label: "Reviews", icon: GitPullRequest, tab: true },
   { href: "/branches", label: "Branches", icon: GitBranch, tab: false },
   { href: "/agents", label: "Agents", icon: Bot, tab: true },
+  { href: "/releases", label: "Releases", icon: Rocket, tab: false },
+  { href: "/regression-checks", label: "Regression checks", icon: ListChecks, tab: false },
   { href: "/runs", label: "Run proofs", icon: ShieldCheck, tab: false },
+  { href: "/undo", label: "Safe Undo", icon: Undo2, tab: false },
   { href: "/settings", label: "Settings", icon: Settings, tab: true },
 ];

@@ -1,15 +1,20 @@
 import {
+  Bird,
   CirclePause,
   GitMergeConflict,
   GitPullRequest,
   GitPullRequestArrow,
+  ListChecks,
   ListTree,
   type LucideIcon,
   MessageCircleQuestionMark,
   OctagonAlert,
+  ShieldQuestionMark,
   SquareTerminal,
   Timer,
   TriangleAlert,
+  Trophy,
+  Undo2,
 } from "lucide-react";
 import { client } from "@/components/api/client";
 import type { Permission } from "@/lib/access/roles";
@@ -31,6 +36,11 @@ export const kinds: Record<InboxItem["kind"], Kind> = {
     action: "Hold",
     call: { permission: "proposals.decide", run: client.proposals.hold },
   },
+  uncertain_write: { icon: ShieldQuestionMark, label: "Uncertain write", action: "Inspect", blocked: true },
+  winner: { icon: Trophy, label: "Winner to pick", action: "Compare Results" },
+  change: { icon: Undo2, label: "Outside change", action: "Review" },
+  canary: { icon: Bird, label: "Canary verdict", action: "Open" },
+  regression: { icon: ListChecks, label: "Regression check", action: "Review" },
   permission: { icon: SquareTerminal, label: "Permission", action: "Decide" },
   question: { icon: MessageCircleQuestionMark, label: "Question", action: "Answer" },
   landing: {

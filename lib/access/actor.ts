@@ -7,7 +7,7 @@ export type Actor = {
   name: string;
   email: string;
   roles: Role[];
-  via: "web" | "api";
+  via: "web" | "api" | "cli" | "mcp";
   /** When the request's API token expires, if it does. */
   expiresAt?: Date;
 };

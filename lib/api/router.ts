@@ -1,7 +1,9 @@
 import { me, tokenOperations } from "@/lib/access/operations";
+import { harnessOperations } from "@/lib/agents/harnesses/operations";
 import { agentOperations } from "@/lib/agents/operations";
 import { branchControls, conflictControls, landedControls } from "@/lib/coordinator/landing-operations";
 import { goalControls, reviewControls, unitControls } from "@/lib/coordinator/operations";
+import { explorationOperations } from "@/lib/goals/exploration/operations";
 import { goalOperations, unitOperations } from "@/lib/goals/operations";
 import { inboxOperations, liveOperations } from "@/lib/inbox/operations";
 import { providerOperations } from "@/lib/models/operations";
@@ -12,9 +14,15 @@ import { branchOperations } from "@/lib/proposals/branch-operations";
 import { conflictOperations } from "@/lib/proposals/conflicts/operations";
 import { projectDiffOperations, proposalDiffOperations } from "@/lib/proposals/diffs/operations";
 import { proposalOperations } from "@/lib/proposals/operations";
-import { standingOperations } from "@/lib/releases/operations";
+import { backtestOperations } from "@/lib/releases/backtests/operations";
+import { releaseOperations } from "@/lib/releases/operations";
+import { regressionOperations } from "@/lib/releases/regressions/operations";
+import { standingOperations } from "@/lib/releases/standing-operations";
 import { questionOperations, runOperations } from "@/lib/runs/operations";
 import { sampleOperations } from "@/lib/sample/operations";
+import { mcpServerOperations } from "@/lib/tools/mcp/operations";
+import { changeOperations, resourceOperations } from "@/lib/undo/operations";
+import { webhookOperations } from "@/lib/webhooks/operations";
 
 /** Every operation. REST, OpenAPI and RPC all derive from this one table. */
 export const router = {
@@ -24,6 +32,10 @@ export const router = {
   providers: providerOperations,
   projects: { ...projectOperations, ...projectDiffOperations },
   agents: { ...agentOperations, ...standingOperations },
+  harnesses: harnessOperations,
+  releases: releaseOperations,
+  regressionChecks: regressionOperations,
+  backtests: backtestOperations,
   runs: runOperations,
   questions: questionOperations,
   proofs: proofOperations,
@@ -32,6 +44,11 @@ export const router = {
   conflicts: { ...conflictOperations, ...conflictControls },
   goals: { ...goalOperations, ...goalControls },
   units: { ...unitOperations, ...unitControls },
+  exploration: explorationOperations,
+  resources: resourceOperations,
+  changes: changeOperations,
+  mcpServers: mcpServerOperations,
+  webhooks: webhookOperations,
   inbox: inboxOperations,
   live: liveOperations,
   sample: sampleOperations,

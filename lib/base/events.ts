@@ -15,7 +15,22 @@ const status = { status: z.string(), reason: z.string().nullable() };
 /** Everything that Reins records. Stored events are read back through this union, so a change here needs a migration. */
 export const eventBody = z.discriminatedUnion("type", [
   event("record.changed", {
-    kind: z.enum(["user", "token", "provider", "project", "agent", "settings", "sample", "job"]),
+    kind: z.enum([
+      "user",
+      "token",
+      "provider",
+      "project",
+      "agent",
+      "settings",
+      "sample",
+      "job",
+      "resource",
+      "mcp_server",
+      "harness",
+      "webhook",
+      "regression_check",
+      "backtest",
+    ]),
     id: z.string(),
     action: z.enum(["created", "updated", "removed"]),
   }),
@@ -23,6 +38,15 @@ export const eventBody = z.discriminatedUnion("type", [
   event("goal.edited", { fields: z.array(z.string()) }),
   event("goal.status", status),
   event("unit.status", status),
+  event("unit.forked", {
+    from_unit_id: z.string(),
+    reason: z.enum(["redirect", "replay", "counterfactual"]),
+    step_id: z.string().nullable(),
+    constraint: z.string().nullable(),
+    agent_id: z.string(),
+    model: z.string().nullable(),
+  }),
+  event("winner.picked", { unit_id: z.string(), rejected_unit_ids: z.array(z.string()), notes: z.string().nullable() }),
   event("plan.accepted", { tasks: z.number() }),
   event("run.status", { ...run, ...status }),
   event("run.step", {
@@ -49,6 +73,16 @@ export const eventBody = z.discriminatedUnion("type", [
     feedback: z.string(),
   }),
   event("steering.decided", { signal_id: z.string(), decision, rationale: z.string() }),
+  event("agent.frozen", { agent_id: z.string(), frozen: z.boolean(), reason: z.string().nullable() }),
+  event("release.changed", {
+    agent_id: z.string(),
+    release_id: z.string(),
+    action: z.string(),
+    stage: z.string(),
+    traffic_percent: z.number().nullable(),
+    reason: z.string().nullable(),
+  }),
+  event("change.status", { change_id: z.string(), ...status }),
 ]);
 
 export type EventBody = z.infer<typeof eventBody>;

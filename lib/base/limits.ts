@@ -11,6 +11,7 @@ export const limits = {
   yamlTokens: 250_000,
   yamlAliasBytes: MB,
   tasksPerGoal: 2000,
+  forksPerExperiment: 16,
   dependenciesPerList: 100_000,
   recoveriesPerSubtask: 3,
   steersPerPlan: 6,

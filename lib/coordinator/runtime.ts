@@ -6,8 +6,12 @@ import { singleton } from "@/lib/platform/singleton";
 import { rememberProjectSecrets } from "@/lib/projects/project";
 import { closeWorkspaces, reclaimWorkspaces } from "@/lib/projects/workspaces/pool";
 import { prepareProofKey } from "@/lib/proofs/proof-key";
+import { releaseHandlers } from "@/lib/releases/handlers";
+import { regressionHandlers } from "@/lib/releases/regressions/handlers";
 import { executeRun } from "@/lib/runs/execute-run";
 import { executeRunJob, runChangedJob, signalRaisedJob, unitAnsweredJob } from "@/lib/runs/jobs";
+import { undoHandlers } from "@/lib/undo/handlers";
+import { webhookHandlers } from "@/lib/webhooks/handlers";
 import { followJob, landJob, proposeJob } from "./jobs";
 import { land } from "./land";
 import { onUnitAnswered, propose } from "./propose";
@@ -31,6 +35,10 @@ export async function startRuntime(): Promise<void> {
     handle(proposeJob, propose),
     handle(landJob, land),
     handle(followJob, follow),
+    ...releaseHandlers(),
+    ...regressionHandlers(),
+    ...undoHandlers(),
+    ...webhookHandlers(),
   ]);
   await jobs.start();
   state.jobs = jobs;

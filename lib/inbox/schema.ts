@@ -3,20 +3,25 @@ import { z } from "zod";
 /** Most urgent first: a countdown lands by itself, and a question holds up an agent in mid-task. */
 export const inboxKind = z.enum([
   "countdown",
+  "uncertain_write",
   "permission",
   "question",
   "landing",
   "conflict",
   "review",
+  "winner",
+  "change",
   "pull_request",
+  "canary",
   "plan",
   "blocked",
   "paused",
+  "regression",
   "fault",
 ]);
 
 export const inboxItem = z.object({
-  id: z.string().describe("Of the proposal, question, unit or job"),
+  id: z.string().describe("Of the record that waits"),
   kind: inboxKind,
   title: z.string(),
   reason: z.string(),

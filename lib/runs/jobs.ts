@@ -19,3 +19,12 @@ export const signalRaisedJob = jobKind(
 
 /** A question that no run asked has its answer. */
 export const unitAnsweredJob = jobKind("unit.answered", z.object({ unitId: z.string() }));
+
+const ofRun = z.object({ runId: z.string() });
+
+/** A run that was neither a simulation nor a replay has failed. */
+export const runFailedJob = jobKind("run.failed", ofRun);
+
+export const releaseRunEndedJob = jobKind("release.run_ended", ofRun);
+
+export const replayEndedJob = jobKind("replay.ended", ofRun);

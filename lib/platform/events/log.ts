@@ -9,10 +9,15 @@ import { publish } from "./bus";
 /** Who caused an event, and through which interface. */
 export type Origin = { id: string; via: string };
 
-/** A stream is a goal's id, the id of a run outside any goal, or `INSTANCE`. */
+/** A stream is a goal's id, the id of a run outside any goal, an `agentStream`, or `INSTANCE`. */
 export type Place = { stream: string; unitId?: string | null; by?: Origin | undefined };
 
 export const INSTANCE = "instance";
+
+/** The history of an agent's releases and freezes. */
+export function agentStream(agentId: string): string {
+  return `agent:${agentId}`;
+}
 
 type Entry = Omit<Event, "seq" | "createdAt">;
 

@@ -1,0 +1,5 @@
+import type { Entry } from "./entry";
+
+export async function canaryEntries(): Promise<Entry[]> {
+  return [];
+}

@@ -1,0 +1,5 @@
+import type { Entry } from "./entry";
+
+export async function changeEntries(): Promise<Entry[]> {
+  return [];
+}

@@ -1,0 +1,51 @@
+import { plural } from "@/lib/base/text";
+import { db } from "@/lib/platform/db/connection";
+import { undecided } from "@/lib/proposals/states";
+import type { Proposal } from "@/prisma/generated/client";
+import type { Entry } from "./entry";
+
+type WaitingProposal = Pick<
+  Proposal,
+  "status" | "applyAt" | "waitingOn" | "reviewRunId" | "needsPerson" | "fileCount" | "approvedBy" | "pullRequest"
+>;
+
+function needOf(proposal: WaitingProposal): Pick<Entry, "kind" | "reason"> | null {
+  if (proposal.status === "conflicted") {
+    return { kind: "conflict", reason: "It conflicts with newer work on its branch." };
+  }
+  if (proposal.waitingOn !== null) {
+    return { kind: proposal.pullRequest === null ? "landing" : "pull_request", reason: proposal.waitingOn };
+  }
+  if (proposal.applyAt !== null) {
+    return { kind: "countdown", reason: `Approved by ${proposal.approvedBy}. It lands unless someone steps in.` };
+  }
+  if (proposal.status === "pending" && proposal.reviewRunId === null) {
+    return { kind: "review", reason: proposal.needsPerson ?? `${plural(proposal.fileCount, "file")} to review.` };
+  }
+  return null;
+}
+
+export async function proposalEntries(): Promise<(Entry & { unitId: string })[]> {
+  const proposals = await db().proposal.findMany({
+    where: { status: { in: undecided } },
+    omit: { files: true, evidence: true, flags: true, excerpt: true, summary: true, runIds: true },
+    include: { conflict: { select: { id: true } } },
+  });
+  return proposals.flatMap((proposal) => {
+    const { id, title, scripted, applyAt, unitId } = proposal;
+    const need = needOf(proposal);
+    return need
+      ? {
+          ...need,
+          id,
+          title,
+          scripted,
+          applyAt,
+          unitId,
+          url: proposal.conflict ? `/conflicts/${proposal.conflict.id}` : `/reviews/${id}`,
+          goal_id: proposal.goalId,
+          since: proposal.createdAt,
+        }
+      : [];
+  });
+}

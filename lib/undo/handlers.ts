@@ -1,0 +1,3 @@
+import type { JobHandler } from "@/lib/platform/jobs/runner";
+
+export const undoHandlers = (): JobHandler[] => [];

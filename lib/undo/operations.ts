@@ -1,0 +1,3 @@
+export const resourceOperations = {};
+
+export const changeOperations = {};
