@@ -4,6 +4,7 @@ import {
   Clock,
   CornerDownRight,
   GitCommitHorizontal,
+  GitFork,
   GitMerge,
   GitMergeConflict,
   Hand,
@@ -15,6 +16,7 @@ import {
   Plus,
   Reply,
   ShieldCheck,
+  Trophy,
   Undo2,
 } from "lucide-react";
 import Link from "next/link";
@@ -33,6 +35,12 @@ import type { Beat, BeatOf } from "./story";
 const NAMED_UNITS = 4;
 
 const WAYS: Record<string, string> = { reconciling: "Reconcile", restarted: "Restart", resolved: "Resolve manually" };
+
+const FORKINGS = {
+  redirect: "redirected",
+  replay: "forked from a step of",
+  counterfactual: "ran a counterfactual of",
+};
 
 function strong(text: string): ReactNode {
   return <strong className="font-medium text-fg">{text}</strong>;
@@ -192,6 +200,42 @@ function describeSignal({ actor, data }: BeatOf<"steering.received">): LineProps
   };
 }
 
+function Title({ unitId }: { unitId: string }): ReactNode {
+  return strong(useUnits().byId.get(unitId)?.title ?? "a unit");
+}
+
+function describeFork(beat: BeatOf<"unit.forked">): LineProps {
+  const { from_unit_id, reason, constraint, agent_id, model } = beat.data;
+  return {
+    icon: GitFork,
+    tone: "active",
+    headline: sentence(
+      nameIn(beat),
+      <>
+        {FORKINGS[reason]} <Title unitId={from_unit_id} />, with {agent_id}
+        {model && ` on ${model}`}
+      </>,
+    ),
+    children: constraint && quote("Constraint", constraint),
+  };
+}
+
+function describePick(beat: BeatOf<"winner.picked">): LineProps {
+  const { unit_id, rejected_unit_ids, notes } = beat.data;
+  return {
+    icon: Trophy,
+    tone: "ok",
+    headline: sentence(
+      nameIn(beat),
+      <>
+        picked <Title unitId={unit_id} /> as the winner
+        {rejected_unit_ids.length > 0 && `, over ${plural(rejected_unit_ids.length, "other")}`}
+      </>,
+    ),
+    children: notes && quote("Notes", notes),
+  };
+}
+
 export function describeBeat(beat: Exclude<Beat, { type: "run.step" }>): LineProps {
   switch (beat.type) {
     case "goal.created":
@@ -264,7 +308,9 @@ export function describeBeat(beat: Exclude<Beat, { type: "run.step" }>): LinePro
         ),
         children: <p className="text-muted">{beat.data.rationale}</p>,
       };
-    case "record.changed":
-      return { icon: Pencil, headline: sentence(nameIn(beat), `${beat.data.action} ${beat.data.id}`) };
+    case "unit.forked":
+      return describeFork(beat);
+    case "winner.picked":
+      return describePick(beat);
   }
 }

@@ -1,7 +1,12 @@
 import type { EventView } from "@/lib/base/events";
 
+/** These go to streams of their own, never to a goal's. */
+const FOREIGN = ["record.changed", "agent.frozen", "release.changed", "change.status"] as const;
+
+type GoalEvent = Exclude<EventView, { type: (typeof FOREIGN)[number] }>;
+
 /** `after` is the step before a step, which is the cursor that fetches it alone. */
-export type Beat = EventView & { after?: string | undefined };
+export type Beat = GoalEvent & { after?: string | undefined };
 
 export type BeatOf<Type extends Beat["type"]> = Extract<Beat, { type: Type }>;
 
@@ -21,8 +26,12 @@ function isToldElsewhere({ kind, tool, summary }: BeatOf<"run.step">["data"]): b
   return tool === "ask_human" || tool === "submit_review" || (kind === "reply" && summary === "");
 }
 
+function isOfGoal(event: EventView): event is GoalEvent {
+  return !FOREIGN.some((type) => type === event.type);
+}
+
 /** Whether an event says something that no other one does. */
-function isNews(event: EventView): boolean {
+function isNews(event: GoalEvent): boolean {
   switch (event.type) {
     case "goal.status":
       return event.data.status === "running" ? event.actor !== null : event.data.status !== "waiting";
@@ -39,8 +48,6 @@ function isNews(event: EventView): boolean {
         ["applied", "reverted", "pending"].includes(event.data.status) ||
         (event.data.status === "approved" && event.data.reason !== null)
       );
-    case "record.changed":
-      return false;
     default:
       return true;
   }
@@ -68,7 +75,7 @@ export function tell(story: Story, events: EventView[]): Story {
   const lastSteps = new Map(story.lastSteps);
   for (const event of fresh) {
     const step = event.type === "run.step" ? event.data : undefined;
-    if (isNews(event)) {
+    if (isOfGoal(event) && isNews(event)) {
       beats.length = beats.findLastIndex((last) => !replaces(event, last)) + 1;
       beats.push({ ...event, after: step && lastSteps.get(step.run_id) });
     }
