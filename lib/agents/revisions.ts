@@ -4,20 +4,15 @@ import { fromJson } from "@/lib/platform/db/stored";
 import { type AgentName, agentIdFault } from "./agent-names";
 import { type Definition, definition } from "./definition";
 
-export type Revision = { agentId: string; hash: string; definition: Definition };
+export type Revision = { agentId: string; hash: string; definition: Definition; rolledBack: boolean };
 
 export async function loadRevision(reader: Reader, agentId: string, hash: string): Promise<Revision> {
   const row = await reader.agentRevision.findUnique({
     where: { agentId_hash: { agentId, hash } },
-    select: { definition: true },
+    select: { definition: true, rolledBack: true },
   });
-  return { agentId, hash, definition: fromJson(definition, found(row, "revision", hash).definition) };
-}
-
-/** The revision that a new piece of work gets. */
-export async function servingRevision(reader: Reader, agentId: string): Promise<Revision> {
-  const agent = await reader.agent.findUnique({ where: { id: agentId }, select: { revision: true } });
-  return loadRevision(reader, agentId, found(agent, "agent", agentId).revision);
+  const stored = found(row, "revision", hash);
+  return { agentId, hash, definition: fromJson(definition, stored.definition), rolledBack: stored.rolledBack };
 }
 
 export function agentNames(reader: Reader): Promise<AgentName[]> {

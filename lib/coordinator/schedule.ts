@@ -1,4 +1,5 @@
-import { loadRevision, type Revision, servingRevision } from "@/lib/agents/revisions";
+import type { Revision } from "@/lib/agents/revisions";
+import { keptRevision, loadServing } from "@/lib/agents/routing";
 import { isReinsError } from "@/lib/base/errors";
 import { budgetOf, settingsOf, updateGoal } from "@/lib/goals/goal";
 import { loadUnit, moveUnit } from "@/lib/goals/units";
@@ -58,7 +59,7 @@ export async function startRun(
 /** An agent's revision, or why it has none. An agent can be removed while a goal still names it. */
 export async function revisionFor({ tx }: Turn, agentId: string, hash: string | null): Promise<Revision | string> {
   try {
-    return await (hash ? loadRevision(tx, agentId, hash) : servingRevision(tx, agentId));
+    return await keptRevision(tx, await loadServing(tx, agentId), hash);
   } catch (error) {
     if (!isReinsError(error)) {
       throw error;

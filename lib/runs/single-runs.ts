@@ -1,5 +1,6 @@
 import type { Actor } from "@/lib/access/actor";
-import { requireAgents, servingRevision } from "@/lib/agents/revisions";
+import { requireAgents } from "@/lib/agents/revisions";
+import { drawRoute, keptRevision, loadServing } from "@/lib/agents/routing";
 import { found, ReinsError } from "@/lib/base/errors";
 import { db, type Reader } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
@@ -20,10 +21,11 @@ export async function startSingleRun(actor: Actor, given: NewRun): Promise<Run> 
   await requireAgents(db(), { agent_id });
   const baseCommit = await baseOf(given);
   return transact(async (tx) => {
-    const revision = await servingRevision(tx, agent_id);
+    const agent = await loadServing(tx, agent_id);
+    const route = simulation ? { revision: await keptRevision(tx, agent) } : await drawRoute(tx, agent);
     return queueRun(tx, {
+      ...route,
       role: "worker",
-      revision,
       input,
       simulation,
       projectId: project_id ?? null,
@@ -33,7 +35,10 @@ export async function startSingleRun(actor: Actor, given: NewRun): Promise<Run> 
   });
 }
 
-async function baseOf({ project_id, base_commit }: NewRun): Promise<string | null> {
+export async function baseOf({
+  project_id,
+  base_commit,
+}: Pick<NewRun, "project_id" | "base_commit">): Promise<string | null> {
   if (project_id === undefined) {
     if (base_commit !== undefined) {
       throw new ReinsError("invalid_input", "base_commit: Give project_id too, or leave this out.");
@@ -54,7 +59,7 @@ async function baseOf({ project_id, base_commit }: NewRun): Promise<string | nul
   return base_commit;
 }
 
-/** Goes on from a stopped run's last checkpoint, under the agent's current definition and so under its current limits. */
+/** Goes on from a stopped run's last checkpoint, under the revision that is stable now and so under its current limits. */
 export function continueRun(actor: Actor, id: string): Promise<Run> {
   return transact(async (tx) => {
     const stopped = await loadRun(tx, id);
@@ -64,8 +69,11 @@ export function continueRun(actor: Actor, id: string): Promise<Run> {
     if ((stopped.status !== "failed" && stopped.status !== "cancelled") || stopped.output !== null) {
       throw new ReinsError("conflict", "Only a run that was stopped before its end can be continued.");
     }
+    if (stopped.releaseId !== null || stopped.replayId !== null) {
+      throw new ReinsError("conflict", "This run is evidence about one revision. Start another instead.");
+    }
     const { role, input, simulation, projectId, baseCommit } = stopped;
-    const revision = await servingRevision(tx, stopped.agentId);
+    const revision = await keptRevision(tx, await loadServing(tx, stopped.agentId));
     return queueRun(tx, {
       role,
       revision,
