@@ -2,7 +2,7 @@ import { didYouMean } from "@/lib/base/issues";
 import { formatBytes, limits } from "@/lib/base/limits";
 import { type Path, type Reading, type Remark, readDocument } from "@/lib/base/read-document";
 import { byteLength } from "@/lib/base/text";
-import { answerToolNames, toolNames } from "@/lib/base/tool-names";
+import { answerToolNames, isMcpToolName, outsideToolNames, toolNames } from "@/lib/base/tool-names";
 import { type Definition, definition } from "./definition";
 
 /** Reads an agent's YAML. The server passes `findFaults` for the checks that are too heavy for a page. */
@@ -23,9 +23,11 @@ export function readDefinition(
 }
 
 function unknownTools({ tools = [], mission }: Definition): Remark[] {
-  const known: string[] = [...toolNames, ...answerToolNames];
+  const known: string[] = [...toolNames, ...outsideToolNames, ...answerToolNames];
   const remark = (tool: string, path: Path): Remark[] =>
-    known.includes(tool) ? [] : [{ path, message: `There is no tool "${tool}".${didYouMean(tool, known)}` }];
+    known.includes(tool) || isMcpToolName(tool)
+      ? []
+      : [{ path, message: `There is no tool "${tool}".${didYouMean(tool, known)}` }];
   return [
     ...tools.flatMap((tool, index) => remark(tool, ["tools", index])),
     ...(mission?.limits.allowed_tools ?? []).flatMap((tool, index) =>

@@ -4,9 +4,15 @@ import { describeIssues } from "@/lib/base/issues";
 import type { RaisedSignal } from "@/lib/base/steering";
 import type { CommandResult } from "@/lib/platform/process/command";
 import type { Workspace } from "@/lib/projects/workspaces/workspace";
+import type { Run } from "@/prisma/generated/client";
 
 /** What a run lends to a tool. `ask` and `runCommand` may suspend the run, so a tool calls them before any effect. */
 export type ToolContext = {
+  run: Pick<Run, "id" | "agentId" | "goalId" | "simulation" | "scripted">;
+  /** Names this call within its run, and is the same when the call is made again after a wait or a crash. */
+  occasion: string;
+  /** The call's JSON as the model wrote it, in which large numbers are still exact. */
+  inputText: string;
   signal: AbortSignal;
   workspace(): Promise<Pick<Workspace, "path" | "git">>;
   runCommand(script: string): Promise<CommandResult>;

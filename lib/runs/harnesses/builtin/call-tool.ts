@@ -37,7 +37,7 @@ export async function callTool(
   } else if (truncated) {
     outcome = { subject: "", status: "failed", text: TRUNCATED };
   } else {
-    outcome = await execute(tool, call, contextFor(session, raised));
+    outcome = await execute(tool, call, contextFor(session, call, raised));
   }
   if (tool?.files === "writes") {
     await session.checkpointFiles();
@@ -74,10 +74,13 @@ function parseInput(text: string): unknown {
   }
 }
 
-function contextFor(session: RunSession, raised: RaisedSignal[]): ToolContext {
+function contextFor(session: RunSession, call: ToolCall, raised: RaisedSignal[]): ToolContext {
   const { run, signal, history } = session;
   const occasion = `step-${history.length}`;
   return {
+    run,
+    occasion,
+    inputText: call.input,
     signal,
     workspace: () => session.workspace(),
     raise: (one) => raised.push(one),
