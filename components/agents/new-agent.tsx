@@ -17,7 +17,7 @@ function firstDraft(others: AgentSummary[]): string {
   return stringify({
     id: "new-agent",
     name: "New agent",
-    llm: others.find((agent) => !agent.scripted)?.llm ?? { provider: "", model: "" },
+    llm: others.find((agent) => agent.llm && !agent.scripted)?.llm ?? { provider: "", model: "" },
     system_prompt: "",
   });
 }

@@ -1,5 +1,7 @@
+import { History } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { ButtonLink } from "@/components/ui/button";
 import { CopyId } from "@/components/ui/copy";
 import { RelativeTime } from "@/components/ui/figures";
 import { PageHeader } from "@/components/ui/page";
@@ -37,7 +39,15 @@ export function RunHeader({ run, proof, status, actions }: RunHeaderProps): Reac
           <CopyId value={run.id} />
         </div>
       }
-      actions={actions}
+      actions={
+        <>
+          <ButtonLink href={`/runs/${run.id}/replay`}>
+            <History />
+            Trajectory Replay
+          </ButtonLink>
+          {actions}
+        </>
+      }
     />
   );
 }

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import canonicalize from "canonicalize";
 import type { Actor } from "@/lib/access/actor";
+import { can } from "@/lib/access/roles";
 import { ReinsError } from "@/lib/base/errors";
 import { didYouMean } from "@/lib/base/issues";
 import { describeFinding, type Remark } from "@/lib/base/read-document";
@@ -10,6 +12,7 @@ import { sha256 } from "@/lib/platform/secrets";
 import type { Definition } from "./definition";
 import { matcherFaults } from "./output-matchers";
 import { readDefinition } from "./read-definition";
+import { loadRevision } from "./revisions";
 import type { SavedAgent } from "./schema";
 
 export type AgentSave = {
@@ -32,12 +35,13 @@ export async function saveAgent(actor: Actor, { id, yaml, replaces, sample = fal
   await transact(async (tx) => {
     const current = await tx.agent.findUnique({ where: { id }, select: { revision: true } });
     refuseStaleSave(id, replaces, current?.revision ?? null);
+    guardHarness(actor, current ? (await loadRevision(tx, id, current.revision)).definition : null, value);
     const saved = { name: value.name ?? id, revision: hash, yaml };
     await tx.agent.upsert({ where: { id }, create: { id, ownerId: actor.id, sample, ...saved }, update: saved });
     await tx.agentRevision.upsert({
       where: { agentId_hash: { agentId: id, hash } },
       create: { agentId: id, hash, definition: canonical, yaml, authorId: actor.id },
-      update: {},
+      update: { variantOf: null },
     });
     recordChange(tx, actor, { kind: "agent", id, action: current ? "updated" : "created" });
   });
@@ -60,10 +64,20 @@ function refuseStaleSave(id: string, replaces: AgentSave["replaces"], current: s
   throw new ReinsError("conflict", `The agent "${id}" ${cause}.`);
 }
 
+/** A harness is a program that runs on the server with an admin's credentials. */
+function guardHarness(actor: Actor, before: Definition | null, after: Definition): void {
+  if (!isDeepStrictEqual(before?.harness, after.harness) && !can(actor.roles, "tools.manage")) {
+    throw new ReinsError(
+      "forbidden",
+      "harness: Only an admin can add, change or remove a harness. Leave it as it is, or ask an admin.",
+    );
+  }
+}
+
 /** Only a warning, so that definitions kept in git can be applied before their provider is connected. */
 async function providerWarnings({ llm }: Definition): Promise<string[]> {
   const providers = (await db().provider.findMany({ select: { id: true } })).map((provider) => provider.id);
-  if (providers.includes(llm.provider)) {
+  if (!llm || providers.includes(llm.provider)) {
     return [];
   }
   const advice = didYouMean(llm.provider, providers) || " Connect it in Settings before this agent runs.";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { harnessKind } from "./harnesses/schema";
 
 export const savedAgent = z.object({ id: z.string(), revision: z.string(), warnings: z.array(z.string()) });
 
@@ -9,7 +10,9 @@ export const agentSummary = z.object({
   name: z.string(),
   description: z.string().nullable(),
   revision: z.string(),
-  llm: z.object({ provider: z.string(), model: z.string() }),
+  llm: z.object({ provider: z.string(), model: z.string() }).nullable().describe("Null for an outside agent"),
+  harness: harnessKind.nullable(),
+  runs_on: z.string().describe("Its provider and model, or its kind of harness and its program"),
   scripted: z.boolean(),
   frozen: z.boolean(),
   updated_at: z.iso.datetime(),

@@ -3,7 +3,7 @@ import type { Page, PageQuery } from "@/lib/base/pages";
 import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import type { Agent } from "@/prisma/generated/client";
-import { definition } from "./definition";
+import { definition, engineOf } from "./definition";
 import type { AgentSummary, RevisionView } from "./schema";
 
 export async function summariseAgents(agents: Omit<Agent, "yaml">[]): Promise<AgentSummary[]> {
@@ -12,14 +12,18 @@ export async function summariseAgents(agents: Omit<Agent, "yaml">[]): Promise<Ag
   const scripted = await db().provider.findMany({ where: { kind: "scripted" }, select: { id: true } });
   return agents.map((agent) => {
     const revision = revisions.find((one) => one.agentId === agent.id);
-    const { llm, description } = fromJson(definition, found(revision, "revision", agent.revision).definition);
+    const saved = fromJson(definition, found(revision, "revision", agent.revision).definition);
+    const { llm, harness, description } = saved;
+    const engine = engineOf(saved);
     return {
       id: agent.id,
       name: agent.name,
       description: description ?? null,
       revision: agent.revision,
-      llm: { provider: llm.provider, model: llm.model },
-      scripted: scripted.some((provider) => provider.id === llm.provider),
+      llm: llm ? engine : null,
+      harness: harness?.kind ?? null,
+      runs_on: `${engine.provider}/${engine.model}`,
+      scripted: scripted.some((provider) => provider.id === llm?.provider),
       frozen: agent.frozen,
       updated_at: agent.updatedAt.toISOString(),
     };
@@ -29,7 +33,7 @@ export async function summariseAgents(agents: Omit<Agent, "yaml">[]): Promise<Ag
 /** Newest first. */
 export async function listRevisions(agentId: string, { cursor, limit }: PageQuery): Promise<Page<RevisionView>> {
   const rows = await db().agentRevision.findMany({
-    where: { agentId },
+    where: { agentId, variantOf: null },
     orderBy: [{ createdAt: "desc" }, { hash: "asc" }],
     take: limit + 1,
     ...(cursor ? { cursor: { agentId_hash: { agentId, hash: cursor } } } : {}),

@@ -29,7 +29,13 @@ export async function reliabilityOf(
   agentId: string,
 ): Promise<{ overall: Reliability; revisions: Map<string, Reliability> }> {
   const tallies = await reader.tally.findMany({ where: { agentId } });
-  const total = (kind: Verification): number => tallies.reduce((sum, tally) => sum + tally[kind], 0);
+  // What a fork made of another model says nothing about the agent.
+  const variants = await reader.agentRevision.findMany({
+    where: { agentId, variantOf: { not: null } },
+    select: { hash: true },
+  });
+  const own = tallies.filter(({ revision }) => !variants.some(({ hash }) => hash === revision));
+  const total = (kind: Verification): number => own.reduce((sum, tally) => sum + tally[kind], 0);
   return {
     overall: reliabilityFrom({ verified: total("verified"), failed: total("failed"), unverified: total("unverified") }),
     revisions: new Map(tallies.map((tally) => [tally.revision, reliabilityFrom(tally)])),

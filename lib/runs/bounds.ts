@@ -10,7 +10,7 @@ import { RunFailure } from "./failures";
 import { allowance } from "./schema";
 import { isOwnWork } from "./states";
 
-type BoundedRun = Pick<Run, "id" | "role" | "agentId" | "goalId" | "unitId" | "allowance">;
+type BoundedRun = Pick<Run, "id" | "role" | "agentId" | "goalId" | "unitId" | "replayId" | "allowance">;
 
 function stated(ledger: string, label: string, dollars: number | null | undefined): Ceiling {
   const maxMicros = dollars === null || dollars === undefined ? null : toMicros(dollars);
@@ -37,6 +37,7 @@ export function ceilingsOf(run: BoundedRun, definition: Definition, instance: In
       ? [stated(ledgers.unit(run.unitId), "the task's budget", left.unit_cost_usd)]
       : []),
     ...(run.goalId ? [statedOrDefault(ledgers.goal(run.goalId), "the goal's budget", left.goal_cost_usd)] : []),
+    ...(run.replayId ? [stated(ledgers.replay(run.replayId), "the backtest's budget", left.replay_cost_usd)] : []),
     stated(ledgers.agentDay(run.agentId, now), "the agent's daily cap", definition.max_daily_cost_usd),
     stated(ledgers.agentMonth(run.agentId, now), "the agent's monthly cap", definition.max_monthly_cost_usd),
     stated(ledgers.instanceDay(now), "the instance's daily cap", instance.max_daily_cost_usd),

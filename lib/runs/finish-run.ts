@@ -1,4 +1,4 @@
-import type { Definition } from "@/lib/agents/definition";
+import { type Definition, engineOf } from "@/lib/agents/definition";
 import { loadRevision } from "@/lib/agents/revisions";
 import { clip } from "@/lib/base/text";
 import { ledgers, spendOf } from "@/lib/models/budget/ledgers";
@@ -12,9 +12,10 @@ import { type Judgement, judge } from "@/lib/proofs/judge";
 import type { Observation, ObservedCall } from "@/lib/proofs/observation";
 import { recordProof } from "@/lib/proofs/record-proof";
 import type { Run } from "@/prisma/generated/client";
+import { announceEnd } from "./announce-end";
 import { type FailureKind, type RunFailure, recoveryFrom } from "./failures";
 import { loadHistory, ownSteps, type PastStep } from "./history";
-import { moveRun, tellCoordinator } from "./move-run";
+import { moveRun } from "./move-run";
 import { withdrawQuestions } from "./questions";
 import { runStates } from "./states";
 import { writeStep } from "./write-step";
@@ -52,7 +53,7 @@ export async function finishRun(tx: Tx, work: FinishedWork, ending: Ending): Pro
     ending.kind === "cancelled" ? ending.by : undefined,
   );
   await recordProof(tx, { ...observation, error: finished.error }, judgement);
-  tellCoordinator(tx, finished);
+  await announceEnd(tx, finished, judgement.verification);
   return finished;
 }
 
@@ -103,7 +104,11 @@ function observedCalls(history: PastStep[]): ObservedCall[] {
   );
 }
 
-async function observe(tx: Tx, { run, definition, history }: FinishedWork, ending: Ending): Promise<Observation> {
+export async function observe(
+  tx: Tx,
+  { run, definition, history }: FinishedWork,
+  ending: Ending,
+): Promise<Observation> {
   const replies = ownSteps(history).filter((step) => step.kind === "reply");
   const usages = replies.flatMap((reply) => reply.usage ?? []);
   const spend = (await spendOf(tx, [ledgers.run(run.id)])).get(ledgers.run(run.id));
@@ -114,8 +119,7 @@ async function observe(tx: Tx, { run, definition, history }: FinishedWork, endin
   const { id: runId, goalId, unitId, projectId, agentId, revision, simulation, scripted, input, baseTree } = run;
   return {
     ...{ runId, goalId, unitId, projectId, agentId, revision, simulation, scripted, input, baseTree },
-    provider: definition.llm.provider,
-    model: definition.llm.model,
+    ...engineOf(definition),
     mission: definition.mission,
     ending: ending.kind,
     output: ending.kind === "completed" ? ending.output : null,

@@ -1,4 +1,4 @@
-import type { Revision } from "@/lib/agents/revisions";
+import { type Route, refuseFrozen } from "@/lib/agents/routing";
 import { newId } from "@/lib/base/ids";
 import type { Tx } from "@/lib/platform/db/transact";
 import { append } from "@/lib/platform/events/log";
@@ -9,33 +9,36 @@ import { executeRunJob } from "./jobs";
 import { placeOf } from "./move-run";
 import type { Allowance } from "./schema";
 
-export type RunRequest = {
+export type RunRequest = Route & {
   role: RunRole;
-  revision: Revision;
   input: string;
   startedById: string;
   projectId: string | null;
   baseCommit: string | null;
   goalId?: string;
   unitId?: string;
+  releaseId?: string;
+  replayId?: string;
   simulation?: boolean;
   allowance?: Allowance;
   /** The run whose conversation goes on. Its files do too, unless the base has moved. */
   continues?: Run | undefined;
+  /** For a fork: the step of another unit's run from which its conversation goes on. */
+  parentStepId?: string | null;
   /** The files to start from, if they are neither the base's nor the continued run's. */
   files?: string | null;
 };
 
 const UNBOUNDED: Allowance = { goal_cost_usd: null, unit_cost_usd: null, duration_ms: null };
 
+/** The only way that a run comes to be, so a freeze either refuses it here or finds it and cancels it. */
 export async function queueRun(
   tx: Tx,
-  { revision, continues, files, allowance = UNBOUNDED, ...request }: RunRequest,
+  { revision, draw, parentStepId, continues, files, allowance = UNBOUNDED, ...request }: RunRequest,
 ): Promise<Run> {
-  const provider = await tx.provider.findUnique({
-    where: { id: revision.definition.llm.provider },
-    select: { kind: true },
-  });
+  await refuseFrozen(tx, revision.agentId);
+  const { llm } = revision.definition;
+  const provider = llm && (await tx.provider.findUnique({ where: { id: llm.provider }, select: { kind: true } }));
   const sameFiles = !files && continues?.baseCommit === request.baseCommit ? continues : undefined;
   const run = await tx.run.create({
     data: {
@@ -47,18 +50,22 @@ export async function queueRun(
       revision: revision.hash,
       scripted: provider?.kind === "scripted",
       allowance: JSON.stringify(allowance),
-      parentStepId: continues ? await lastStepId(tx, continues) : null,
+      parentStepId: continues ? await lastStepId(tx, continues) : parentStepId,
+      drawId: draw?.id,
       baseTree: sameFiles?.baseTree ?? null,
       headCommit: files ?? sameFiles?.headCommit ?? request.baseCommit,
       headTree: sameFiles?.headTree ?? null,
     },
   });
+  if (draw) {
+    await tx.draw.create({ data: { ...draw, runId: run.id } });
+  }
   append(tx, placeOf(run), { type: "run.status", data: { run_id: run.id, status: "queued", reason: null } });
   enqueue(tx, executeRunJob, { runId: run.id }, { queue: run.id });
   return run;
 }
 
-async function lastStepId(tx: Tx, run: Run): Promise<string | null> {
+export async function lastStepId(tx: Tx, run: Run): Promise<string | null> {
   const step = await tx.step.findFirst({
     where: { runId: run.id },
     orderBy: { position: "desc" },

@@ -1,3 +1,4 @@
+import { llmOf } from "@/lib/agents/definition";
 import { ledgers } from "@/lib/models/budget/ledgers";
 import { reserveCall } from "@/lib/models/budget/reserve-call";
 import { nextSettlement } from "@/lib/models/budget/settle-call";
@@ -19,7 +20,7 @@ export function budgetFailure({ run, definition }: RunSession, ledger: string, m
 /** Holds the worst case of the run's next model call against all its ceilings, waiting its turn behind siblings' calls. */
 export async function reserve(session: RunSession, provider: Provider, inputTokens: number): Promise<Grant> {
   const { definition, clock } = session;
-  const { model, max_tokens: maxTokens } = definition.llm;
+  const { model, max_tokens: maxTokens } = llmOf(definition);
   for (;;) {
     session.signal.throwIfAborted();
     const settled = nextSettlement(session.interrupted);

@@ -37,6 +37,8 @@ export const allowance = z.object({
   goal_cost_usd: z.number().nullable(),
   unit_cost_usd: z.number().nullable(),
   duration_ms: z.number().nullable(),
+  /** Shared by all the runs that have the same `replayId`. */
+  replay_cost_usd: z.number().optional(),
 });
 
 export type Allowance = z.infer<typeof allowance>;

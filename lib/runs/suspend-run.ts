@@ -1,3 +1,4 @@
+import { llmOf } from "@/lib/agents/definition";
 import { spellDuration } from "@/lib/base/durations";
 import { limits } from "@/lib/base/limits";
 import { holdProvider } from "@/lib/models/provider-wait";
@@ -30,7 +31,7 @@ export async function waitForProvider(
   busy: ProviderBusy,
   earlier: ProviderWait | undefined,
 ): Promise<RunFailure | null> {
-  const { provider } = session.definition.llm;
+  const { provider } = llmOf(session.definition);
   const replies = session.history.filter((step) => step.content.kind === "reply").length;
   const { since, count } = earlier?.replies === replies ? earlier : { since: Date.now(), count: 0 };
   if (Date.now() - since > limits.providerWaitMs) {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { llmOf } from "@/lib/agents/definition";
 import { limits } from "@/lib/base/limits";
 import { toUsd } from "@/lib/base/money";
 import { inputBound } from "@/lib/models/budget/input-bound";
@@ -43,7 +44,7 @@ export async function askModel(session: RunSession, prefix: Prefix): Promise<voi
 }
 
 async function attempt(session: RunSession, prefix: Prefix): Promise<Refusal | null> {
-  const { model, temperature, provider: providerId } = session.definition.llm;
+  const { model, temperature, provider: providerId } = llmOf(session.definition);
   const provider = await loadProvider(db(), providerId);
   if (provider.waitUntil && provider.waitUntil > new Date()) {
     throw new ProviderBusy({ until: provider.waitUntil });
