@@ -10,6 +10,7 @@ import {
   MessageCircleQuestionMark,
   OctagonAlert,
   ShieldQuestionMark,
+  Snowflake,
   SquareTerminal,
   Timer,
   TriangleAlert,
@@ -60,6 +61,7 @@ export const kinds: Record<InboxItem["kind"], Kind> = {
     action: "Resume",
     call: { permission: "goals.write", run: client.units.resume },
   },
+  frozen: { icon: Snowflake, label: "Frozen agent", action: "Open" },
   fault: {
     icon: TriangleAlert,
     label: "Fault",

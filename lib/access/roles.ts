@@ -18,6 +18,7 @@ const holders = {
   "proofs.attest": ["reviewer"],
   "releases.manage": ["release_manager"],
   "regressions.decide": ["reviewer"],
+  "regressions.run": ["reviewer", "release_manager"],
   "changes.prepare": ["member", "reviewer"],
   "changes.decide": ["reviewer"],
   "commands.allow": [],

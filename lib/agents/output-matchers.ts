@@ -66,7 +66,7 @@ export function compileSchema(schema: Record<string, unknown>): (value: unknown)
   };
 }
 
-export function matcherFaults({ mission }: Definition): Remark[] {
+export function matcherFaults({ mission }: Pick<Definition, "mission">): Remark[] {
   return (mission?.acceptance ?? []).flatMap((check, index) => {
     try {
       if (check.type === "output_regex") {

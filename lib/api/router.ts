@@ -1,6 +1,8 @@
 import { me, tokenOperations } from "@/lib/access/operations";
 import { harnessOperations } from "@/lib/agents/harnesses/operations";
 import { agentOperations } from "@/lib/agents/operations";
+import { fork, pick } from "@/lib/coordinator/forks/operations";
+import { freezeControls } from "@/lib/coordinator/freeze/operations";
 import { branchControls, conflictControls, landedControls } from "@/lib/coordinator/landing-operations";
 import { goalControls, reviewControls, unitControls } from "@/lib/coordinator/operations";
 import { explorationOperations } from "@/lib/goals/exploration/operations";
@@ -31,7 +33,7 @@ export const router = {
   instance: instanceOperations,
   providers: providerOperations,
   projects: { ...projectOperations, ...projectDiffOperations },
-  agents: { ...agentOperations, ...standingOperations },
+  agents: { ...agentOperations, ...standingOperations, ...freezeControls },
   harnesses: harnessOperations,
   releases: releaseOperations,
   regressionChecks: regressionOperations,
@@ -42,8 +44,8 @@ export const router = {
   proposals: { ...proposalOperations, ...proposalDiffOperations, ...reviewControls, ...landedControls },
   branches: { ...branchOperations, ...branchControls },
   conflicts: { ...conflictOperations, ...conflictControls },
-  goals: { ...goalOperations, ...goalControls },
-  units: { ...unitOperations, ...unitControls },
+  goals: { ...goalOperations, ...goalControls, pickWinner: pick },
+  units: { ...unitOperations, ...unitControls, fork },
   exploration: explorationOperations,
   resources: resourceOperations,
   changes: changeOperations,

@@ -52,7 +52,7 @@ export const eventBody = z.discriminatedUnion("type", [
   event("run.step", {
     ...run,
     step_id: z.string(),
-    kind: z.enum(["input", "reply", "tool", "compaction", "failure"]),
+    kind: z.enum(["input", "reply", "tool", "compaction", "failure", "session", "plan"]),
     /** The tool's name, for a tool step. */
     tool: z.string().nullable(),
     summary: z.string(),
@@ -60,6 +60,7 @@ export const eventBody = z.discriminatedUnion("type", [
   }),
   event("question.asked", { question_id: z.string(), kind: z.string(), text: z.string() }),
   event("question.answered", { question_id: z.string(), answer: z.string() }),
+  event("write.status", { ...run, write_id: z.string(), tool: z.string(), ...status }),
   event("proof.attested", { ...run, check_id: z.string(), holds: z.boolean() }),
   event("proposal.created", { ...proposal, files: z.number() }),
   event("proposal.reviewed", { ...proposal, author: z.string(), verdict: z.string(), notes: z.string().nullable() }),

@@ -12,6 +12,9 @@ function spell(name, value) {
 
 it("the docs state every limit as it is", () => {
   const rows = [...readFileSync("docs/limits.md", "utf8").matchAll(/\| ([^|]+?) +\| `(\w+)` +\|$/gm)];
-  const actual = Object.entries({ ...limits, ...defaults }).map(([name, value]) => [name, spell(name, value)]);
-  expect(Object.fromEntries(rows.map(([, value, name]) => [name, value]))).toEqual(Object.fromEntries(actual));
+  const actual = [...Object.entries(limits), ...Object.entries(defaults)].map(([name, value]) => [
+    name,
+    spell(name, value),
+  ]);
+  expect(rows.map(([, value, name]) => [name, value]).sort()).toEqual(actual.sort());
 });

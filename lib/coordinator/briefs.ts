@@ -1,3 +1,4 @@
+import type { Definition } from "@/lib/agents/definition";
 import { limits } from "@/lib/base/limits";
 import { clip } from "@/lib/base/text";
 import { settingsOf } from "@/lib/goals/goal";
@@ -32,16 +33,31 @@ export function shareOf(text: string, count: number): string {
 export function assignmentOf(goal: Goal, unit: Unit): string {
   // Anyone may have written an issue's title, so an agent reads it only in the objective, where it is marked.
   const title = goal.issueUrl === null ? goal.title : "Resolve an issue";
+  const constraint = unit.constraint ? `Keep to this constraint:\n\n${unit.constraint}` : "";
   if (unit.parentId === null) {
-    return paragraphs(`# ${title}`, goal.objective, unit.prompt);
+    return paragraphs(`# ${title}`, goal.objective, unit.prompt, constraint);
   }
-  return `# Your task: ${unit.title}\n\n${unit.prompt}\n\nIt is one part of the goal "${title}", and other agents do the rest:\n\n${goal.objective}`;
+  const context = `It is one part of the goal "${title}", and other agents do the rest:`;
+  return paragraphs(`# Your task: ${unit.title}`, unit.prompt, constraint, context, goal.objective);
+}
+
+/** Not asked of an agent whose reply must have a fixed form, since one more line would fail its check. */
+function confidenceRequest({ rivalOf }: Unit, { mission }: Definition): string {
+  const hasForm = mission?.acceptance.some(({ type }) => type === "output_json_schema" || type === "output_regex");
+  return rivalOf === null || hasForm
+    ? ""
+    : 'A person will compare your work with other attempts. End your last reply with the line "Confidence: N%", saying how sure you are that it is right.';
 }
 
 /** The first message of a unit's conversation. */
-export async function briefFor({ tx, goal }: Turn, unit: Unit): Promise<string> {
+export async function briefFor({ tx, goal }: Turn, unit: Unit, definition: Definition): Promise<string> {
   const guidance = unit.kind === "plan" ? await planningRules(tx, goal, unit) : await standard(tx, goal, unit);
-  return paragraphs(assignmentOf(goal, unit), await dependencyResults(tx, unit), guidance);
+  return paragraphs(
+    assignmentOf(goal, unit),
+    await dependencyResults(tx, unit),
+    guidance,
+    confidenceRequest(unit, definition),
+  );
 }
 
 /** A part of a compound task builds on what that task depends on, too. */

@@ -1,3 +1,5 @@
+import { settleDraw } from "@/lib/agents/routing";
+import { openRivals } from "@/lib/goals/forks";
 import { unfinished } from "@/lib/goals/states";
 import { dependentIds, loadUnit, moveUnit, type UnitChange } from "@/lib/goals/units";
 import type { Tx } from "@/lib/platform/db/transact";
@@ -14,16 +16,27 @@ import { fulfilGoal } from "./fulfil-goal";
 import { proposeJob } from "./jobs";
 import { pollNow } from "./pull-requests/polling";
 import type { Turn } from "./turn";
+import { AWAITS_PICK } from "./why-person";
 
-export const NO_CHANGES = "No files changed, so there is nothing to review.";
+const NO_CHANGES = "No files changed, so there is nothing to review.";
 
 /** Finished work goes to its gate if it changed files, and is done at once if it did not. */
 export async function offerWork(turn: Turn, unit: Unit, changedFiles: boolean, change: UnitChange = {}): Promise<void> {
   if (!changedFiles) {
-    return completeUnit(turn, unit, { ...change, reason: turn.goal.projectId ? NO_CHANGES : null });
+    return finishUnchanged(turn, unit, change);
   }
   const { version } = await moveUnit(turn.tx, unit, "running", { ...change, reason: "Preparing the proposal." });
   enqueue(turn.tx, proposeJob, { unitId: unit.id, version }, { queue: unit.id });
+}
+
+/** With no proposal to wait at a gate, a rival's reply still waits to be compared. */
+export async function finishUnchanged(turn: Turn, unit: Unit, change: UnitChange = {}): Promise<void> {
+  if (unit.rivalOf === null) {
+    await settleDraw(turn.tx, unit.drawId, "unverified");
+    await completeUnit(turn, unit, { ...change, reason: turn.goal.projectId ? NO_CHANGES : null });
+  } else {
+    await moveUnit(turn.tx, unit, "in_review", { ...change, waitsFor: "person", reason: AWAITS_PICK });
+  }
 }
 
 export async function completeUnit(turn: Turn, unit: Unit, change: UnitChange = {}, landed?: Placement): Promise<void> {
@@ -58,7 +71,7 @@ export async function gatherChildren(turn: Turn, parentId: string | null): Promi
   const { tx } = turn;
   if (
     !parentId ||
-    (await tx.unit.findFirst({ where: { parentId, status: { in: unfinished } }, select: { id: true } }))
+    (await tx.unit.findFirst({ where: { parentId, status: { in: unfinished }, rivalOf: null }, select: { id: true } }))
   ) {
     return;
   }
@@ -109,6 +122,7 @@ export async function stopUnit(
     await cancelIfOpen(tx, unit.runId, by);
     forgetHolder(unit.id);
   }
+  await settleDraw(tx, unit.drawId, "cancelled");
   await endReconciling(tx, unit, "closed");
   await endPullRequest(tx, unit);
   await moveUnit(tx, unit, status, { reason, plan: null }, by);
@@ -120,19 +134,25 @@ export async function stopChildren(
   status: "cancelled" | "superseded",
   reason: string,
 ): Promise<void> {
-  const children =
-    unit.kind === "team"
-      ? await turn.tx.unit.findMany({ where: { parentId: unit.id, status: { in: unfinished } } })
-      : [];
-  for (const child of children) {
+  for (const child of await unitsUnder(turn.tx, unit)) {
     await stopUnit(turn, child, status, reason);
   }
+}
+
+async function unitsUnder(tx: Tx, { id, kind }: Unit): Promise<Unit[]> {
+  if (kind === "experiment") {
+    return openRivals(tx, id);
+  }
+  return kind === "team" ? tx.unit.findMany({ where: { parentId: id, status: { in: unfinished } } }) : [];
 }
 
 /** Cancels a unit with all that depends on it, since that could never start. The rest of its team goes on. */
 export async function cancelUnit(turn: Turn, unit: Unit, reason: string): Promise<void> {
   const { tx } = turn;
   await stopUnit(turn, unit, "cancelled", reason);
+  if (unit.rivalOf !== null) {
+    return endEmptyExperiment(turn, await loadUnit(tx, unit.rivalOf));
+  }
   const lost = [unit];
   for (const { id, key } of lost) {
     for (const dependent of await tx.unit.findMany({
@@ -143,4 +163,10 @@ export async function cancelUnit(turn: Turn, unit: Unit, reason: string): Promis
     }
   }
   await gatherChildren(turn, unit.parentId);
+}
+
+async function endEmptyExperiment(turn: Turn, holder: Unit): Promise<void> {
+  if (holder.waitsFor === "forks" && (await openRivals(turn.tx, holder.id)).length === 0) {
+    await stopUnit(turn, holder, "cancelled", "None of its forks was accepted.");
+  }
 }

@@ -1,4 +1,6 @@
+import { enqueue } from "@/lib/platform/jobs/enqueue";
 import { candidateProposals } from "@/lib/proposals/candidate";
+import { proposalRefusedJob } from "@/lib/proposals/jobs";
 import { loadProposal, moveProposal, placementColumns, placementOf } from "@/lib/proposals/proposal";
 import type { Placement } from "@/lib/proposals/schema";
 import type { Turn } from "./turn";
@@ -9,6 +11,7 @@ const AS_A_WHOLE = "The candidate was promoted as a whole, so only what the prom
 export async function fulfilGoal({ tx, goal }: Turn, placement: Placement | undefined): Promise<void> {
   if (goal.revertsId && placement) {
     await moveProposal(tx, await loadProposal(tx, goal.revertsId), "reverted");
+    enqueue(tx, proposalRefusedJob, { proposalId: goal.revertsId, cause: "reverted" });
   }
   if (goal.promotesSeq === null || goal.projectId === null) {
     return;

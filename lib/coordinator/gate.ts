@@ -1,3 +1,4 @@
+import { drawRoute, frozenNotice, loadServing, type Route, settleDraw } from "@/lib/agents/routing";
 import { type AgentVerdict, agentVerdict } from "@/lib/base/steering";
 import { clip } from "@/lib/base/text";
 import { settingsOf } from "@/lib/goals/goal";
@@ -6,14 +7,15 @@ import { fromJson } from "@/lib/platform/db/stored";
 import { enqueue } from "@/lib/platform/jobs/enqueue";
 import type { GoalSettings, ReviewPolicy } from "@/lib/projects/settings";
 import type { Draft } from "@/lib/proposals/draft-proposal";
+import { proposalRefusedJob } from "@/lib/proposals/jobs";
 import { loadProposal, moveProposal } from "@/lib/proposals/proposal";
 import { recordReview } from "@/lib/proposals/reviews";
 import type { Evidence } from "@/lib/proposals/schema";
 import type { Gate, Proposal, Run, Unit } from "@/prisma/generated/client";
 import { paragraphs } from "./briefs";
-import { landJob } from "./jobs";
+import { approve } from "./landing-queue";
 import { type ReviewRole, reviewBrief } from "./review-brief";
-import { revisionFor, startRun } from "./schedule";
+import { startRun } from "./start-run";
 import { steer } from "./steering/steer";
 import type { Turn } from "./turn";
 
@@ -46,6 +48,8 @@ export async function enterGate(turn: Turn, unit: Unit, proposal: Proposal, { ev
     });
   }
   if (proposal.status === "checks_failed") {
+    await settleDraw(turn.tx, unit.drawId, "failure");
+    enqueue(turn.tx, proposalRefusedJob, { proposalId: proposal.id, cause: "checks_failed" });
     await reportFailedChecks(turn, unit, evidence, "");
   } else if (secrets.length > 0) {
     // Showing the change to another agent would send the secret to its provider.
@@ -81,15 +85,24 @@ async function nextReview(turn: Turn, unit: Unit, proposal: Proposal, after: Rev
     await awaitPerson(turn, unit, proposal, proposal.needsPerson);
     return;
   }
-  const revision = await revisionFor(turn, settings[`${role}_agent_id`] ?? "", null);
-  if (typeof revision === "string") {
-    await awaitPerson(turn, unit, proposal, revision);
+  const route = await reviewerRoute(turn, settings[`${role}_agent_id`] ?? "");
+  if (typeof route === "string") {
+    await awaitPerson(turn, unit, proposal, route);
     return;
   }
   const input = reviewBrief(role, goal, unit, proposal);
-  const run = await startRun(turn, unit, { role, revision, input, baseCommit: proposal.commit });
+  const run = await startRun(turn, unit, { ...route, role, input, baseCommit: proposal.commit });
   await moveProposal(tx, proposal, "pending", { change: { reviewRunId: run.id } });
-  await moveUnit(tx, unit, "in_review", { reason: `${revision.agentId} is reviewing it.` });
+  await moveUnit(tx, unit, "in_review", { reason: `${run.agentId} is reviewing it.` });
+}
+
+/** The route, or why the agent cannot review. An agent can be removed while a goal still names it. */
+async function reviewerRoute({ tx }: Turn, agentId: string): Promise<Route | string> {
+  if ((await tx.agent.count({ where: { id: agentId } })) === 0) {
+    return `The agent "${agentId}" no longer exists.`;
+  }
+  const agent = await loadServing(tx, agentId);
+  return agent.frozen ? frozenNotice(agentId) : drawRoute(tx, agent);
 }
 
 export async function awaitPerson(
@@ -98,7 +111,15 @@ export async function awaitPerson(
   proposal: Proposal,
   why: string | null,
 ): Promise<Proposal> {
-  const change = { needsPerson: why, reviewRunId: null, approvedBy: null, approvedAt: null, applyAt: null };
+  const change = {
+    needsPerson: why,
+    reviewRunId: null,
+    approvedBy: null,
+    approvedAt: null,
+    byAgent: false,
+    applyAt: null,
+    waitingOn: null,
+  };
   const waiting = await moveProposal(tx, proposal, "pending", { change, by });
   await moveUnit(tx, unit, "in_review", { waitsFor: "person", reason: why ?? "It waits for a person's review." });
   return waiting;
@@ -114,18 +135,27 @@ export async function receiveVerdict(turn: Turn, unit: Unit, proposal: Proposal,
   const { verdict, notes } = fromJson(agentVerdict, run.submission);
   const author = `${run.agentId} (${role} agent)`;
   await recordReview(turn.tx, proposal, { author, verdict, notes, runId: run.id });
+  if (verdict !== "approve" || role === "reviewer") {
+    await settleDraw(turn.tx, unit.drawId, verdict === "approve" ? "success" : "failure");
+  }
   if (verdict !== "approve") {
     return object(turn, unit, proposal, role, { verdict, notes: notes.trim() || `${author} gave no reason.` });
   }
   if (role !== "reviewer" && notes.trim() !== "") {
     await steer(turn, { source: role, severity: "advisory", subjects: [unit], feedback: notes });
   }
-  // The policy is read again, since a person may have tightened it during the review.
+  await (role === "reviewer" ? approveForAgent(turn, unit, proposal, author) : nextReview(turn, unit, proposal, role));
+}
+
+/** The policy is read now, since a person may have tightened it during the review, or during a freeze. */
+export async function approveForAgent(turn: Turn, unit: Unit, proposal: Proposal, approvedBy: string): Promise<void> {
   const { policy, countdownMs } = termsOf(proposal.gate, settingsOf(turn.goal, unit));
-  if (role !== "reviewer" || policy === "human_required") {
-    return nextReview(turn, unit, proposal, role);
+  if (policy === "human_required") {
+    await awaitPerson(turn, unit, proposal, proposal.needsPerson);
+  } else {
+    const applyAt = policy === "hybrid" ? new Date(Date.now() + countdownMs) : null;
+    await approve(turn, unit, proposal, { approvedBy, byAgent: true, applyAt });
   }
-  await approve(turn, unit, proposal, author, policy === "hybrid" ? new Date(Date.now() + countdownMs) : null);
 }
 
 async function object(
@@ -142,41 +172,4 @@ async function object(
   if (current.status === "pending") {
     await awaitPerson(turn, await loadUnit(turn.tx, unit.id), current, `A reviewing agent objects. ${notes}`);
   }
-}
-
-export async function approve(
-  turn: Turn,
-  unit: Unit,
-  proposal: Proposal,
-  approvedBy: string,
-  applyAt: Date | null,
-): Promise<Proposal> {
-  const change = { approvedBy, approvedAt: new Date(), applyAt, reviewRunId: null };
-  const reason = applyAt && "It lands when the countdown ends, unless a person steps in.";
-  return queueLanding(turn, unit, await moveProposal(turn.tx, proposal, "approved", { change, reason, by: turn.by }));
-}
-
-/** Landings on one branch take their turns in one queue. */
-export async function queueLanding({ tx }: Turn, unit: Unit, proposal: Proposal): Promise<Proposal> {
-  const queue = landingQueue(unit.parentId ?? proposal.projectId, proposal.branch);
-  enqueue(
-    tx,
-    landJob,
-    { proposalId: proposal.id, version: proposal.version },
-    { queue, runAt: proposal.applyAt ?? undefined },
-  );
-  await moveUnit(tx, unit, "in_review", {
-    reason: proposal.applyAt ? "Approved, and counting down." : "Approved, and landing.",
-  });
-  return proposal;
-}
-
-export async function resumeLanding(turn: Turn, unit: Unit, proposal: Proposal): Promise<void> {
-  const move = { change: { waitingOn: null }, reason: "Trying to land it again.", by: turn.by };
-  await queueLanding(turn, unit, await moveProposal(turn.tx, proposal, "approved", move));
-}
-
-/** A staging branch belongs to a team's unit, and the other branches to a project. */
-export function landingQueue(ownerId: string, branch: Proposal["branch"]): string {
-  return `land:${ownerId}:${branch}`;
 }

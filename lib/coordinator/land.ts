@@ -13,7 +13,7 @@ import { loadProposal } from "@/lib/proposals/proposal";
 import { goesByPullRequest, type Offer, prepareOffer } from "@/lib/proposals/pull-requests/prepare-offer";
 import { storeQuestion, Unanswered } from "@/lib/runs/questions";
 import type { Proposal } from "@/prisma/generated/client";
-import { queueLanding } from "./gate";
+import { queueLanding } from "./landing-queue";
 import { recordOffer } from "./pull-requests/record-offer";
 import { recordLanding } from "./record-landing";
 import { takeTurn } from "./turn";

@@ -10,11 +10,13 @@ import { type Draft, draftProposal, storeProposal, type Work } from "@/lib/propo
 import { gatherEvidence } from "@/lib/proposals/gather-evidence";
 import { runIdsOf, undecidedProposal } from "@/lib/proposals/proposal";
 import type { Commander } from "@/lib/runs/commands";
+import { lineageOf } from "@/lib/runs/history";
 import { storeQuestion, Unanswered } from "@/lib/runs/questions";
 import { loadRun } from "@/lib/runs/single-runs";
 import type { Branch, Goal, Proposal, Unit } from "@/prisma/generated/client";
-import { blockUnit, completeUnit, NO_CHANGES, offerWork } from "./finish-unit";
-import { enterGate, resumeLanding } from "./gate";
+import { blockUnit, finishUnchanged, offerWork } from "./finish-unit";
+import { enterGate } from "./gate";
+import { resumeLanding } from "./landing-queue";
 import { type Turn, takeTurn } from "./turn";
 import { whyPerson } from "./why-person";
 
@@ -64,7 +66,7 @@ async function draftAndCheck(commander: Commander, goal: Goal, unit: Unit): Prom
   }
   const markers = draft.flags.filter(({ kind }) => kind === "conflict_markers");
   // Other work may hold markers on purpose, as a test of a merge tool does, so there a person decides.
-  if (markers.length > 0 && unit.forkedFrom) {
+  if (markers.length > 0 && (await db().conflict.count({ where: { unitId: unit.id, status: "reconciling" } })) > 0) {
     const output = markers.map(({ message }) => message).join("\n");
     const tree = await treeOf(storeOf(commander.project.id), draft.commit);
     const check = { kind: "markers", command: "Look for conflict markers", exit_code: 1, duration_ms: 0 } as const;
@@ -103,18 +105,13 @@ async function runsBehind(reader: Reader, unit: Unit): Promise<string[]> {
     where: { unitId: unit.id },
     select: { proposal: { select: { runIds: true } } },
   });
-  const own = unit.kind === "task" ? await conversationRuns(reader, unit) : [];
-  return [...new Set([...[...reconciled.map(({ proposal }) => proposal), ...accepted].flatMap(runIdsOf), ...own])];
-}
-
-/** The unit's runs since it last started afresh, each of which went on from the one before. */
-async function conversationRuns(reader: Reader, unit: Unit): Promise<string[]> {
-  const runs = await reader.run.findMany({
-    where: { unitId: unit.id, role: "worker" },
-    orderBy: { id: "asc" },
-    select: { id: true, parentStepId: true },
-  });
-  return runs.slice(runs.findLastIndex(({ parentStepId }) => parentStepId === null)).map(({ id }) => id);
+  const own = unit.kind === "task" && unit.runId ? await lineageOf(reader, await loadRun(reader, unit.runId)) : [];
+  return [
+    ...new Set([
+      ...[...reconciled.map(({ proposal }) => proposal), ...accepted].flatMap(runIdsOf),
+      ...own.map(({ id }) => id),
+    ]),
+  ];
 }
 
 function branchOf(goal: Goal, unit: Unit): Branch {
@@ -132,7 +129,7 @@ async function receiveDraft(turn: Turn, unit: Unit, result: Draft | Error | null
   } else if (result instanceof Error) {
     await blockUnit(turn, unit, `The required checks could not run. ${result.message}`);
   } else if (result === null) {
-    await completeUnit(turn, unit, { reason: NO_CHANGES });
+    await finishUnchanged(turn, unit);
   } else {
     await enterGate(turn, unit, await submitDraft(turn, unit, result), result);
   }

@@ -1,4 +1,4 @@
-import { loadUnit, moveUnit } from "@/lib/goals/units";
+import { loadUnit } from "@/lib/goals/units";
 import { candidateHead } from "@/lib/proposals/candidate";
 import { storeConflict } from "@/lib/proposals/conflicts/conflict";
 import type { Landing } from "@/lib/proposals/landing/land-on-target";
@@ -7,6 +7,7 @@ import { moveProposal, placementColumns } from "@/lib/proposals/proposal";
 import type { Proposal, Unit } from "@/prisma/generated/client";
 import { blockUnit, completeUnit } from "./finish-unit";
 import { reportFailedChecks } from "./gate";
+import { holdLanding } from "./landing-queue";
 import type { Turn } from "./turn";
 
 const FAILS_TOGETHER =
@@ -20,11 +21,7 @@ export async function recordLanding(turn: Turn, unit: Unit, proposal: Proposal, 
     case "ready":
       return recordReceipt(turn, unit, proposal, landing);
     case "held":
-      await moveProposal(tx, proposal, "approved", {
-        change: { waitingOn: landing.cause, applyAt: null },
-        reason: landing.cause,
-      });
-      await moveUnit(tx, unit, "in_review", { waitsFor: "person", reason: landing.cause });
+      await holdLanding(turn, unit, proposal, landing.cause);
       return;
     case "conflict": {
       const reason = `It conflicts with newer work in ${listPaths(landing.conflict.entries.map(({ path }) => path)) || "moved folders"}.`;

@@ -93,15 +93,19 @@ export function onSignalRaised({ signalId, runId, signal: { feedback, severity, 
       return;
     }
     const named =
-      task_id && unit.parentId ? await tx.unit.findMany({ where: { parentId: unit.parentId, key: task_id } }) : [];
+      task_id && unit.parentId
+        ? await tx.unit.findMany({ where: { parentId: unit.parentId, key: task_id, status: { not: "superseded" } } })
+        : [];
     const about =
       named.length > 0 ? named : await tx.unit.findMany({ where: { id: { in: await dependencyIds(tx, [unit.id]) } } });
+    // A fork is only an alternative, so it has no say over the work of others.
+    const isOwn = about.length === 0 || unit.rivalOf !== null;
     await steer(turn, {
       id: signalId,
       source: "agent",
       severity,
       feedback,
-      subjects: about.length > 0 ? about : [unit],
+      subjects: isOwn ? [unit] : about,
       raisedBy: unit.id,
     });
   });

@@ -1,7 +1,8 @@
 import { loadGoal, moveGoal } from "@/lib/goals/goal";
+import { unfinished } from "@/lib/goals/states";
 import { type Tx, transact } from "@/lib/platform/db/transact";
 import type { Origin } from "@/lib/platform/events/log";
-import type { Goal, GoalStatus } from "@/prisma/generated/client";
+import type { Goal, GoalStatus, Prisma } from "@/prisma/generated/client";
 import { startReadyUnits } from "./schedule";
 
 /** One transaction's view of a goal. `by` is the person who is acting, if one is. */
@@ -37,13 +38,10 @@ export function isUnderWay(goal: Goal): boolean {
 
 /** The status of a goal in which no agent is at work. */
 async function restingStatus({ tx, goal }: Turn): Promise<GoalStatus> {
-  const root = await tx.unit.findUniqueOrThrow({ where: { id: goal.rootId }, select: { status: true } });
-  if (root.status === "done" || root.status === "cancelled") {
-    return root.status === "done" ? "succeeded" : "cancelled";
+  const has = async (where: Prisma.UnitWhereInput): Promise<boolean> =>
+    (await tx.unit.findFirst({ where: { ...where, goalId: goal.id }, select: { id: true } })) !== null;
+  if (!(await has({ status: { in: unfinished } }))) {
+    return (await has({ status: "done", parentId: null })) ? "succeeded" : "cancelled";
   }
-  const atGate = await tx.unit.findFirst({
-    where: { goalId: goal.id, status: "in_review", waitsFor: null },
-    select: { id: true },
-  });
-  return atGate ? "running" : "waiting";
+  return (await has({ status: "in_review", waitsFor: null })) ? "running" : "waiting";
 }

@@ -2,11 +2,16 @@ import type { Draft } from "@/lib/proposals/draft-proposal";
 import type { Unit } from "@/prisma/generated/client";
 import type { Turn } from "./turn";
 
+export const AWAITS_PICK = "It is a fork, and lands only if a person picks it as the winner.";
+
 /** Why no agent may approve this work, whatever the policy. */
 export async function whyPerson(turn: Turn, unit: Unit, { flags }: Draft): Promise<string | null> {
   const flag = flags.find(({ kind }) => kind === "secret" || kind === "protected_path" || kind === "conflict_markers");
   if (flag || unit.asIs) {
     return flag?.message ?? "A person asked to review the work as it is.";
+  }
+  if (unit.rivalOf !== null) {
+    return AWAITS_PICK;
   }
   return (await idleReconciler(turn, unit)) ?? (await leftOverWork(turn, unit)) ?? (await agentAlarm(turn, unit));
 }

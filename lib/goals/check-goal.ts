@@ -7,6 +7,7 @@ import { loadInstanceSettings } from "@/lib/projects/instance-settings";
 import { loadProject, type Project } from "@/lib/projects/project";
 import { type GoalSettings, resolveSettings } from "@/lib/projects/settings";
 import { requiredChecks } from "@/lib/proposals/gather-evidence";
+import { checkExperiment } from "./forks";
 import { refuseLooser } from "./looser-settings";
 import type { NewGoal } from "./schema";
 import { graphFaults } from "./task-graph";
@@ -18,9 +19,9 @@ function invalid(message: string): ReinsError {
 
 /** Refuses a goal that could not run as written, and returns the settings that it would take if it started now. */
 export async function checkGoal(reader: Reader, goal: NewGoal, author?: Actor): Promise<GoalSettings> {
-  const { agent_id, plan, tasks, project_id } = goal;
-  if ([agent_id !== undefined, plan === true, tasks !== undefined].filter(Boolean).length !== 1) {
-    throw invalid("Say who does the work with exactly one of agent_id, plan: true and tasks.");
+  const { agent_id, plan, tasks, experiment, project_id } = goal;
+  if ([agent_id !== undefined, plan, tasks, experiment].filter(Boolean).length !== 1) {
+    throw invalid("Say who does the work with exactly one of agent_id, plan: true, tasks and experiment.");
   }
   if (project_id && (await reader.project.count({ where: { id: project_id } })) === 0) {
     throw invalid(`project_id: There is no project "${project_id}". Add it in Settings first.`);
@@ -32,12 +33,15 @@ export async function checkGoal(reader: Reader, goal: NewGoal, author?: Actor): 
   }
   const settings = resolveSettings(inherited, goal.settings ?? {});
   await requireAgents(reader, { agent_id });
-  await checkSettings(reader, settings, project, agent_id === undefined);
+  await checkSettings(reader, settings, project, agent_id === undefined && !experiment);
   if (plan && !settings.planner_agent_id) {
     throw invalid("settings.planner_agent_id: A goal with a plan needs a planner. Name one.");
   }
   if (tasks) {
     await checkTasks(reader, tasks, { settings, project, budget: goal.budget ?? {} });
+  }
+  if (experiment) {
+    await checkExperiment(reader, experiment, settings);
   }
   return settings;
 }

@@ -6,6 +6,7 @@ import { append } from "@/lib/platform/events/log";
 import type { GoalSettings } from "@/lib/projects/settings";
 import type { Goal, Prisma } from "@/prisma/generated/client";
 import { checkGoal } from "./check-goal";
+import { addForks } from "./forks";
 import { budgetColumns, budgetOf, overridesOf, updateGoal } from "./goal";
 import { type NewGoal, staffing } from "./schema";
 import { addChildren } from "./units";
@@ -18,8 +19,12 @@ type Columns = Pick<
 /** The key of the unit that stands for the whole goal. */
 const ROOT_KEY = "goal";
 
-function columnsOf({ title, objective, project_id, settings = {}, budget, agent_id, plan, tasks }: NewGoal): Columns {
-  const stored = { settings: JSON.stringify(settings), staffing: JSON.stringify({ agent_id, plan, tasks }) };
+function columnsOf({ title, objective, project_id, settings = {}, budget, ...rest }: NewGoal): Columns {
+  const { agent_id, plan, tasks, experiment } = rest;
+  const stored = {
+    settings: JSON.stringify(settings),
+    staffing: JSON.stringify({ agent_id, plan, tasks, experiment }),
+  };
   return { title, objective, projectId: project_id ?? null, ...stored, ...budgetColumns(budget) };
 }
 
@@ -55,15 +60,18 @@ export async function rewriteDraft(tx: Tx, actor: Actor, goal: Goal, given: NewG
   return updateGoal(tx, goal, columnsOf(given));
 }
 
-async function addUnits(
-  tx: Tx,
-  goal: Goal,
-  { title, agent_id, plan, tasks }: NewGoal,
+function rootStaff(
+  { agent_id, plan, tasks, experiment }: NewGoal,
   settings: GoalSettings,
-): Promise<void> {
-  const alone = plan
-    ? ({ kind: "plan", agentId: settings.planner_agent_id } as const)
-    : ({ kind: "task", agentId: agent_id } as const);
+): Pick<Prisma.UnitUncheckedCreateInput, "kind" | "agentId"> {
+  if (tasks || experiment) {
+    return { kind: tasks ? "team" : "experiment" };
+  }
+  return plan ? { kind: "plan", agentId: settings.planner_agent_id } : { kind: "task", agentId: agent_id };
+}
+
+async function addUnits(tx: Tx, goal: Goal, given: NewGoal, settings: GoalSettings): Promise<void> {
+  const { title, tasks, experiment } = given;
   const root = await tx.unit.create({
     data: {
       id: goal.rootId,
@@ -74,10 +82,13 @@ async function addUnits(
       title,
       prompt: "",
       settings: "{}",
-      ...(tasks ? { kind: "team" } : alone),
+      ...rootStaff(given, settings),
     },
   });
   if (tasks) {
     await addChildren(tx, root, tasks, settings);
+  }
+  if (experiment) {
+    await addForks(tx, root, experiment, settings);
   }
 }

@@ -48,3 +48,13 @@ export async function moveGoal(tx: Tx, goal: Goal, status: GoalStatus, by?: Orig
   append(tx, { stream: goal.id, by }, { type: "goal.status", data: { status, reason: null } });
   return updateGoal(tx, goal, { status, finishedAt: goalStates.isFinal(status) ? new Date() : null });
 }
+
+/** The one way back from an end. A fork spends its goal's budget and waits in its timeline, however late it is made. */
+export function reopenGoal(tx: Tx, goal: Goal, by: Origin | undefined): Promise<Goal> {
+  append(
+    tx,
+    { stream: goal.id, by },
+    { type: "goal.status", data: { status: "running", reason: "A unit was forked." } },
+  );
+  return updateGoal(tx, goal, { status: "running", finishedAt: null });
+}

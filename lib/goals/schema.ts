@@ -1,8 +1,10 @@
 import { z } from "zod";
+import { llmChoice } from "@/lib/agents/llm-choice";
 import { closedObject } from "@/lib/base/closed-object";
 import { prompt, title } from "@/lib/base/text";
 import { goalOverrides } from "@/lib/projects/settings";
-import { GoalStatus, UnitKind, UnitStatus, Wait } from "@/prisma/generated/enums";
+import { ForkReason, GoalStatus, UnitKind, UnitStatus, Wait } from "@/prisma/generated/enums";
+import { experiment } from "./experiment";
 import { budget, task, tasks } from "./tasks";
 
 /** Exactly one of these says who does the work. */
@@ -10,6 +12,7 @@ export const staffing = z.object({
   agent_id: z.string().trim().optional(),
   plan: z.boolean().optional(),
   tasks: tasks.optional(),
+  experiment: experiment.optional(),
 });
 
 export const newGoal = closedObject({
@@ -44,10 +47,20 @@ export const unitView = z.object({
   id: z.string(),
   goal_id: z.string(),
   key: z.string(),
-  kind: z.enum(UnitKind).describe("task: one agent works; plan: a planner is to split it; team: its children work"),
+  kind: z
+    .enum(UnitKind)
+    .describe(
+      "task: one agent works; plan: a planner is to split it; team: its children work; experiment: one of its forks is to be picked",
+    ),
   title: z.string(),
   parent_id: z.string().nullable(),
   forked_from: z.string().nullable(),
+  fork_reason: z.enum(ForkReason).nullable(),
+  fork_step_id: z.string().nullable().describe("The step that it went on from"),
+  rival_of: z.string().nullable().describe("The unit to which it is only an alternative, so it lands only if picked"),
+  picked_by: z.string().nullable(),
+  constraint: z.string().nullable(),
+  llm: llmChoice.nullable(),
   depends_on: z.array(z.string()).describe("Unit ids"),
   agent_id: z.string().nullable(),
   status: z.enum(UnitStatus),
@@ -101,7 +114,9 @@ export const goalView = goalSummary.extend({
     .nullable()
     .describe("Who is to do the work, while the goal is a draft"),
   root: unitView.describe("The unit that stands for the whole goal"),
-  units: z.array(unitView).describe("Every unit that has an agent, so the root too unless a person listed the tasks"),
+  units: z
+    .array(unitView)
+    .describe("Every unit that has an agent, so the root too unless a person listed tasks or forks"),
 });
 
 export type GoalView = z.infer<typeof goalView>;

@@ -4,6 +4,7 @@ import { ledgers, spendOf } from "@/lib/models/budget/ledgers";
 import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import type { Goal, Unit } from "@/prisma/generated/client";
+import { llmOf } from "./forks";
 import { budgetOf, overridesOf } from "./goal";
 import { type GoalSummary, type GoalView, staffing, type UnitDetail, type UnitView } from "./schema";
 import { task } from "./tasks";
@@ -80,6 +81,12 @@ async function unitViewer(
       goal_id: unit.goalId,
       parent_id: unit.parentId,
       forked_from: unit.forkedFrom,
+      fork_reason: unit.forkReason,
+      fork_step_id: unit.forkStepId,
+      rival_of: unit.rivalOf,
+      picked_by: unit.pickedBy,
+      constraint: unit.constraint,
+      llm: llmOf(unit),
       agent_id: unit.agentId,
       waits_for: unit.waitsFor,
       depends_on: dependencies.get(id) ?? [],
@@ -109,7 +116,7 @@ export async function showGoal(goal: Goal): Promise<GoalView> {
       "unit",
       goal.rootId,
     ),
-    units: units.filter((unit) => unit.kind !== "team" || unit.agent_id !== null),
+    units: units.filter((unit) => unit.kind === "task" || unit.kind === "plan" || unit.agent_id !== null),
   };
 }
 

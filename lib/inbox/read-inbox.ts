@@ -3,15 +3,25 @@ import { canaryEntries } from "./entries/canaries";
 import { changeEntries } from "./entries/changes";
 import type { Entry } from "./entries/entry";
 import { faultEntries } from "./entries/faults";
+import { freezeEntries } from "./entries/freezes";
 import { proposalEntries } from "./entries/proposals";
 import { questionEntries } from "./entries/questions";
 import { regressionEntries } from "./entries/regressions";
 import { unitEntries } from "./entries/units";
+import { winnerEntries } from "./entries/winners";
 import { type InboxItem, inboxKind } from "./schema";
 
 const REASON_CHARS = 500;
 
-const otherSources = [questionEntries, changeEntries, canaryEntries, regressionEntries, faultEntries];
+const otherSources = [
+  questionEntries,
+  winnerEntries,
+  freezeEntries,
+  changeEntries,
+  canaryEntries,
+  regressionEntries,
+  faultEntries,
+];
 
 /** Read from what is open now, so it can never disagree with the records, and history adds nothing to its cost. */
 export async function readInbox(): Promise<InboxItem[]> {

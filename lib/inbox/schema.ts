@@ -16,6 +16,7 @@ export const inboxKind = z.enum([
   "plan",
   "blocked",
   "paused",
+  "frozen",
   "regression",
   "fault",
 ]);

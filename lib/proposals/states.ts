@@ -18,3 +18,6 @@ export const proposalStates = transitions<ProposalStatus>("proposal", {
 
 /** The statuses in which a proposal still stands for its unit's work. */
 export const undecided: ProposalStatus[] = ["pending", "approved", "conflicted"];
+
+export const HELD_BY_FREEZE =
+  "An agent that wrote or reviewed this is frozen. It lands once a person approves it, or the freeze is lifted.";

@@ -25,6 +25,16 @@ export async function loadHistory(reader: Reader, run: Pick<Run, "id" | "parentS
   }));
 }
 
+/** The runs whose conversation ends in this one's, oldest first. */
+export async function lineageOf(reader: Reader, run: Run): Promise<[Run, ...Run[]]> {
+  let lineage: [Run, ...Run[]] = [run];
+  while (lineage[0].parentStepId) {
+    const step = await reader.step.findUniqueOrThrow({ where: { id: lineage[0].parentStepId }, select: { run: true } });
+    lineage = [step.run, ...lineage];
+  }
+  return lineage;
+}
+
 export function ownSteps(history: PastStep[]): StepContent[] {
   return history.filter((step) => !step.inherited).map((step) => step.content);
 }

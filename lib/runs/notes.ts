@@ -5,6 +5,9 @@ import type { Note, Run } from "@/prisma/generated/client";
 import type { RunSession } from "./session";
 import { isOwnWork } from "./states";
 
+/** A provider needs a person's turn after a reply, even when there is nothing new to say. */
+export const GO_ON = "Go on from where you stopped, and finish the task.";
+
 /** Leaves feedback for a unit's agent. The run under way, or else the next one, reads it once. */
 export async function leaveNote(tx: Tx, unitId: string, text: string): Promise<void> {
   await tx.note.create({ data: { id: newId("note"), unitId, text } });

@@ -1,12 +1,12 @@
 import type { Actor } from "@/lib/access/actor";
 import { ReinsError } from "@/lib/base/errors";
 import { cancelGoal } from "@/lib/coordinator/controls/goal-controls";
-import { landingQueue } from "@/lib/coordinator/gate";
+import { landingQueue } from "@/lib/coordinator/landing-queue";
 import { goalStates } from "@/lib/goals/states";
 import { ledgers } from "@/lib/models/budget/ledgers";
 import { db, type Reader } from "@/lib/platform/db/connection";
 import { type Tx, transact } from "@/lib/platform/db/transact";
-import { recordChange } from "@/lib/platform/events/log";
+import { agentStream, recordChange } from "@/lib/platform/events/log";
 import { queueSettled } from "@/lib/platform/jobs/runner";
 import { removeProject } from "@/lib/projects/remove-project";
 import { cancelIfOpen } from "@/lib/runs/finish-run";
@@ -100,6 +100,9 @@ async function deleteGoals(tx: Tx, held: Holdings): Promise<void> {
 }
 
 async function deleteCast(tx: Tx, actor: Actor, { agentIds }: Holdings): Promise<void> {
+  await tx.draw.deleteMany({ where: { agentId: { in: agentIds } } });
+  await tx.event.deleteMany({ where: { stream: { in: agentIds.map(agentStream) } } });
+  await tx.stream.deleteMany({ where: { id: { in: agentIds.map(agentStream) } } });
   await tx.tally.deleteMany({ where: { agentId: { in: agentIds } } });
   await tx.agent.deleteMany({ where: { id: { in: agentIds } } });
   await tx.provider.deleteMany({ where: { id: SAMPLE, kind: "scripted" } });

@@ -1,4 +1,4 @@
-import { type Actor, signatureOf } from "@/lib/access/actor";
+import type { Actor } from "@/lib/access/actor";
 import { ReinsError } from "@/lib/base/errors";
 import { plural } from "@/lib/base/text";
 import { loadGoal, settingsOf } from "@/lib/goals/goal";
@@ -14,7 +14,7 @@ import { replay } from "@/lib/proposals/landing/replay";
 import { loadProposal, moveProposal, placementColumns, placementOf, runIdsOf } from "@/lib/proposals/proposal";
 import type { Proposal } from "@/prisma/generated/client";
 import { completeUnit } from "../finish-unit";
-import { approve } from "../gate";
+import { approvalBy, approve } from "../landing-queue";
 import { submitDraft } from "../propose";
 import { playTurn } from "../turn";
 import { runErrand } from "./errand";
@@ -91,13 +91,7 @@ export async function promote(actor: Actor, projectId: string, commit: string): 
     await claimCandidate(tx, actor, projectId, commit);
     return runErrand(tx, actor, errand, async (turn, unit) => {
       if (draft) {
-        await approve(
-          turn,
-          unit,
-          await submitDraft(turn, unit, draft, proposals.flatMap(runIdsOf)),
-          signatureOf(actor),
-          null,
-        );
+        await approve(turn, unit, await submitDraft(turn, unit, draft, proposals.flatMap(runIdsOf)), approvalBy(actor));
       } else {
         await completeUnit(turn, unit, { reason: "Together its proposals change nothing." });
       }

@@ -1,8 +1,8 @@
-import { type Actor, signatureOf } from "@/lib/access/actor";
+import type { Actor } from "@/lib/access/actor";
 import { ReinsError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { clip } from "@/lib/base/text";
-import { settingsOf, updateGoal } from "@/lib/goals/goal";
+import { settingsOf } from "@/lib/goals/goal";
 import { loadUnit, moveUnit } from "@/lib/goals/units";
 import { db } from "@/lib/platform/db/connection";
 import type { Tx } from "@/lib/platform/db/transact";
@@ -16,7 +16,8 @@ import { moveProposal, runIdsOf } from "@/lib/proposals/proposal";
 import type { Unit } from "@/prisma/generated/client";
 import { DATA_WARNING, paragraphs, untrusted } from "../briefs";
 import { completeUnit, withdrawWork } from "../finish-unit";
-import { approve } from "../gate";
+import { takePlace } from "../forks/take-place";
+import { approvalBy, approve } from "../landing-queue";
 import { submitDraft } from "../propose";
 import { steer } from "../steering/steer";
 import { type Turn, takeTurn } from "../turn";
@@ -67,6 +68,8 @@ export function reconcile(actor: Actor, { id, notes }: Choice): Promise<void> {
         status: "pending",
         kind: "task",
         forkedFrom: loser.id,
+        forkReason: "reconcile",
+        constraint: loser.constraint,
         key: `${loser.key}-reconciled`,
         title: `Reconcile: ${loser.title}`,
         prompt: reconcilingPrompt(conflict, loser, notes),
@@ -80,12 +83,7 @@ export function reconcile(actor: Actor, { id, notes }: Choice): Promise<void> {
       },
     });
     append(tx, { stream: goalId, unitId, by: actor }, { type: "unit.status", data: { status, reason } });
-    await tx.dependency.updateMany({ where: { dependsOnId: loser.id }, data: { dependsOnId: unitId } });
-    // A reconciliation that met a conflict of its own ends with the one that settles that.
-    await tx.conflict.updateMany({ where: { unitId: loser.id }, data: { unitId } });
-    if (parentId === null) {
-      turn.goal = await updateGoal(tx, goal, { rootId: unitId });
-    }
+    await takePlace(turn, loser, unitId);
   });
 }
 
@@ -122,10 +120,13 @@ export async function restart(actor: Actor, { id, notes }: Choice): Promise<void
 }
 
 /** A reconciliation that starts over does the task that it came from, since the merge that it was to settle is gone. */
-async function firstTask(tx: Tx, unit: Unit): Promise<Pick<Unit, "title" | "prompt" | "agentId" | "revision">> {
+async function firstTask(tx: Tx, unit: Unit): Promise<Pick<Unit, "title" | "prompt" | "agentId" | "revision" | "llm">> {
   const origin = unit.forkedFrom ? await loadUnit(tx, unit.forkedFrom) : null;
-  const { title, prompt, agentId, revision } = unit;
-  return origin?.kind === "task" ? firstTask(tx, origin) : { title, prompt, agentId, revision };
+  const { title, prompt, agentId, revision, llm } = unit;
+  const first = origin?.kind === "task" ? await firstTask(tx, origin) : null;
+  return first && unit.forkReason === "reconcile"
+    ? first
+    : { title, prompt: first?.prompt ?? prompt, agentId, revision, llm };
 }
 
 /** The tasks that made a unit's work. Their accepted proposals no longer count. */
@@ -174,13 +175,7 @@ export async function resolve(actor: Actor, { id, notes, files }: Choice & { fil
       actor,
     );
     if (draft) {
-      await approve(
-        turn,
-        unit,
-        await submitDraft(turn, unit, draft, runIdsOf(conflict.proposal)),
-        signatureOf(actor),
-        null,
-      );
+      await approve(turn, unit, await submitDraft(turn, unit, draft, runIdsOf(conflict.proposal)), approvalBy(actor));
     } else {
       await completeUnit(turn, unit, { reason: "The branch's side was kept throughout, so nothing landed." });
     }

@@ -6,7 +6,7 @@ import { draftOf, rewriteDraft } from "@/lib/goals/drafts";
 import { budgetColumns, budgetOf, loadGoal, moveGoal, overridesOf, settingsOf, updateGoal } from "@/lib/goals/goal";
 import { refuseLooser } from "@/lib/goals/looser-settings";
 import type { GoalEdit, NewGoal } from "@/lib/goals/schema";
-import { goalStates } from "@/lib/goals/states";
+import { goalStates, unfinished } from "@/lib/goals/states";
 import { loadUnit, moveUnit, stoppedByBudget } from "@/lib/goals/units";
 import { db } from "@/lib/platform/db/connection";
 import { append } from "@/lib/platform/events/log";
@@ -18,7 +18,7 @@ import { runStates } from "@/lib/runs/states";
 import type { Goal, Signal } from "@/prisma/generated/client";
 import { stopUnit } from "../finish-unit";
 import { awaitPerson, termsOf } from "../gate";
-import { allowanceOf } from "../schedule";
+import { allowanceOf } from "../start-run";
 import { steer } from "../steering/steer";
 import { isUnderWay, type Turn, takeTurn } from "../turn";
 
@@ -48,6 +48,9 @@ export async function startGoal(actor: Actor, id: string): Promise<void> {
     const root = await loadUnit(tx, goal.rootId);
     if (root.kind === "team") {
       await moveUnit(tx, root, "running", { baseCommit, headCommit: baseCommit, waitsFor: "children" });
+    } else if (root.kind === "experiment") {
+      await tx.unit.updateMany({ where: { rivalOf: root.id }, data: { baseCommit } });
+      await moveUnit(tx, root, "running", { baseCommit, waitsFor: "forks" });
     } else {
       await moveUnit(tx, root, "pending", {
         baseCommit,
@@ -61,11 +64,19 @@ export function cancelGoal(actor: Actor, id: string): Promise<void> {
   return takeTurn(id, actor, (turn) => endGoal(turn, "The goal was cancelled."));
 }
 
+/** A goal whose own work has landed, and that only its forks kept open, ends as succeeded. */
 export async function endGoal(turn: Turn, reason: string): Promise<void> {
   const { tx, goal, by } = turn;
   goalStates.check(goal.status, "cancelled");
-  await stopUnit(turn, await loadUnit(tx, goal.rootId), "cancelled", reason);
-  turn.goal = await moveGoal(tx, goal, "cancelled", by);
+  const open = { goalId: goal.id, status: { in: unfinished } };
+  for (const which of [{ id: goal.rootId }, {}]) {
+    for (const unit of await tx.unit.findMany({ where: { ...open, ...which } })) {
+      await stopUnit(turn, unit, "cancelled", reason);
+    }
+  }
+  if (goal.status === "draft") {
+    turn.goal = await moveGoal(tx, goal, "cancelled", by);
+  }
 }
 
 export function editGoal(actor: Actor, { id, ...edit }: GoalEdit): Promise<void> {
@@ -73,9 +84,15 @@ export function editGoal(actor: Actor, { id, ...edit }: GoalEdit): Promise<void>
     const { tx, goal } = turn;
     const budget = { ...budgetOf(goal), ...edit.budget };
     if (goal.status === "draft") {
-      const isRestaffed = edit.agent_id !== undefined || edit.plan === true || edit.tasks !== undefined;
-      const cleared = isRestaffed ? { agent_id: undefined, plan: undefined, tasks: undefined } : {};
+      const isRestaffed =
+        edit.agent_id !== undefined || edit.plan === true || edit.tasks !== undefined || edit.experiment !== undefined;
+      const cleared = isRestaffed
+        ? { agent_id: undefined, plan: undefined, tasks: undefined, experiment: undefined }
+        : {};
       turn.goal = await rewriteDraft(tx, actor, goal, { ...draftOf(goal), ...cleared, ...edit, budget });
+    } else if (!isUnderWay(goal) && Object.keys(edit).join() === "budget") {
+      // A fork can reopen the goal, and spends this budget.
+      turn.goal = await updateGoal(tx, goal, budgetColumns(budget));
     } else {
       refuseLooser(actor, settingsOf(goal), edit);
       await amend(turn, { ...edit, budget });
@@ -105,7 +122,7 @@ async function amend(
   }
   const settings = resolveSettings(overridesOf(goal), overrides);
   const project = goal.projectId ? await loadProject(tx, goal.projectId) : null;
-  await checkSettings(tx, settings, project, (await loadUnit(tx, goal.rootId)).kind !== "task");
+  await checkSettings(tx, settings, project, ["plan", "team"].includes((await loadUnit(tx, goal.rootId)).kind));
   turn.goal = await updateGoal(tx, goal, { title, settings: JSON.stringify(settings), ...budgetColumns(budget) });
   await applyBudgets(turn);
   await recallAgentApprovals(turn);

@@ -1,21 +1,26 @@
 import type { Actor } from "@/lib/access/actor";
-import { signatureOf } from "@/lib/access/actor";
+import { settleDraw } from "@/lib/agents/routing";
 import { ReinsError } from "@/lib/base/errors";
 import { loadUnit } from "@/lib/goals/units";
 import { db } from "@/lib/platform/db/connection";
+import { enqueue } from "@/lib/platform/jobs/enqueue";
+import { proposalRefusedJob } from "@/lib/proposals/jobs";
 import { loadProposal, refuseWhileLanding } from "@/lib/proposals/proposal";
 import { waitsOn } from "@/lib/proposals/pull-requests/pull-request";
 import { feedbackOf, recordReview, requireDecidable } from "@/lib/proposals/reviews";
 import type { DecisionInput } from "@/lib/proposals/schema";
-import { undecided } from "@/lib/proposals/states";
+import { HELD_BY_FREEZE, undecided } from "@/lib/proposals/states";
 import { cancelIfOpen } from "@/lib/runs/finish-run";
 import type { Proposal, Unit, Verdict } from "@/prisma/generated/client";
 import { cancelUnit } from "../finish-unit";
-import { approve, awaitPerson, resumeLanding } from "../gate";
+import { crown } from "../forks/crown";
+import { awaitPerson } from "../gate";
+import { approvalBy, approve, resumeLanding } from "../landing-queue";
 import { pollNow } from "../pull-requests/polling";
 import { steer } from "../steering/steer";
 import { type Turn, takeTurn } from "../turn";
 
+type Decision = Omit<DecisionInput, "id">;
 type Act = (turn: Turn, proposal: Proposal, unit: Unit) => Promise<unknown>;
 
 async function onProposal(turn: Turn, id: string, act: Act): Promise<Proposal> {
@@ -32,7 +37,7 @@ async function record(
   turn: Turn,
   actor: Actor,
   proposal: Proposal,
-  decision: DecisionInput,
+  decision: Decision,
   verdict: Verdict,
   isOpen: boolean,
 ): Promise<void> {
@@ -44,14 +49,32 @@ async function record(
     comments: decision.comments,
     by: actor,
   });
+  const { drawId } = await loadUnit(turn.tx, proposal.unitId);
+  await settleDraw(turn.tx, drawId, verdict === "approve" ? "success" : "failure");
 }
 
+/** A person can also approve what an agent has, to end its countdown or to let it past a freeze. */
+export function awaitsApproval({ status, applyAt, waitingOn }: Proposal): boolean {
+  return status === "pending" || (status === "approved" && (applyAt !== null || waitingOn === HELD_BY_FREEZE));
+}
+
+export async function approveAs(
+  turn: Turn,
+  actor: Actor,
+  proposal: Proposal,
+  unit: Unit,
+  decision: Decision,
+): Promise<void> {
+  await record(turn, actor, proposal, decision, "approve", awaitsApproval(proposal));
+  await cancelIfOpen(turn.tx, proposal.reviewRunId, actor);
+  await approve(turn, unit, proposal, approvalBy(actor));
+}
+
+/** To approve a rival is to pick it, so two forks of one piece of work can never both be on their way. */
 function approval(actor: Actor, decision: DecisionInput): Act {
   return async (turn, proposal, unit) => {
-    const isCountingDown = proposal.status === "approved" && proposal.applyAt !== null;
-    await record(turn, actor, proposal, decision, "approve", proposal.status === "pending" || isCountingDown);
-    await cancelIfOpen(turn.tx, proposal.reviewRunId, actor);
-    await approve(turn, unit, proposal, signatureOf(actor), null);
+    const isPick = unit.rivalOf !== null && (proposal.status === "pending" || unit.status === "cancelled");
+    await approveAs(turn, actor, proposal, isPick ? await crown(turn, actor, unit, decision.notes) : unit, decision);
   };
 }
 
@@ -104,6 +127,7 @@ export function requestChanges(actor: Actor, decision: DecisionInput): Promise<P
 export function rejectProposal(actor: Actor, decision: DecisionInput): Promise<Proposal> {
   return turnOnProposal(actor, decision.id, async (turn, proposal, unit) => {
     await record(turn, actor, proposal, decision, "reject", undecided.includes(proposal.status));
+    enqueue(turn.tx, proposalRefusedJob, { proposalId: proposal.id, cause: "rejected" });
     await cancelUnit(turn, unit, `${actor.name} rejected its proposal.`);
   });
 }
@@ -122,6 +146,9 @@ export function retryLanding(actor: Actor, id: string): Promise<Proposal> {
   return turnOnProposal(actor, id, async (turn, proposal, unit) => {
     if (proposal.status !== "approved" || proposal.waitingOn === null) {
       throw new ReinsError("conflict", `This proposal is ${proposal.status}, and no landing of it is waiting.`);
+    }
+    if (proposal.waitingOn === HELD_BY_FREEZE) {
+      throw new ReinsError("conflict", HELD_BY_FREEZE);
     }
     const pull = await turn.tx.pullRequest.findUnique({ where: { goalId: proposal.goalId } });
     const isFollowed = pull?.number && waitsOn(proposal, pull);

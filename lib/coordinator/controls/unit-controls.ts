@@ -1,5 +1,6 @@
 import type { Actor } from "@/lib/access/actor";
 import { requireAgents } from "@/lib/agents/revisions";
+import { refuseFrozen } from "@/lib/agents/routing";
 import { ReinsError } from "@/lib/base/errors";
 import { budgetColumns, budgetOf, loadGoal, settingsOf } from "@/lib/goals/goal";
 import { refuseLooser } from "@/lib/goals/looser-settings";
@@ -13,6 +14,7 @@ import { fromJson } from "@/lib/platform/db/stored";
 import { append } from "@/lib/platform/events/log";
 import { branchTip } from "@/lib/proposals/candidate";
 import { undecidedProposal } from "@/lib/proposals/proposal";
+import { loadRun } from "@/lib/runs/single-runs";
 import { setPaused } from "@/lib/runs/suspend-run";
 import type { Unit, UnitStatus } from "@/prisma/generated/client";
 import { cancelUnit, offerWork } from "../finish-unit";
@@ -44,11 +46,11 @@ async function turnOnUnit(
   });
 }
 
-/** The branch's tip, if starting this unit over needs it. A child finds its own base when it starts. */
+/** The branch's tip, if starting this unit over needs it. A child finds its own base, and a rival keeps the one that it is compared on. */
 export async function tipFor(id: string): Promise<string | null> {
   const unit = await loadUnit(db(), id);
   const goal = await loadGoal(db(), unit.goalId);
-  return unit.parentId === null ? branchTip(goal.projectId, settingsOf(goal).target) : null;
+  return unit.parentId === null && unit.rivalOf === null ? branchTip(goal.projectId, settingsOf(goal).target) : null;
 }
 
 /** A unit that a conflict blocks has ways forward of its own. */
@@ -77,7 +79,7 @@ export async function retryUnit(actor: Actor, { id, notes, agent_id, fresh }: Re
       throw new ReinsError("invalid_input", "agent_id: A team has no agent of its own. Leave this out, or re-plan.");
     }
     await requireAgents(tx, { agent_id });
-    const staffed = agent_id === undefined ? {} : { agentId: agent_id, revision: null };
+    const staffed = agent_id === undefined ? {} : { agentId: agent_id, revision: null, llm: null };
     const subject = await tx.unit.update({
       where: { id },
       data: { ...staffed, ...(tip && unit.kind === "task" ? { baseCommit: tip } : {}) },
@@ -116,13 +118,22 @@ export async function replanUnit(actor: Actor, { id, notes, agent_id }: Retry): 
   const tip = await tipFor(id);
   await turnOnBlocked(actor, id, async (turn, unit) => {
     const { tx, goal } = turn;
+    if (unit.rivalOf !== null) {
+      throw new ReinsError(
+        "conflict",
+        "A fork is one agent's attempt, so it cannot be planned anew. Retry it instead.",
+      );
+    }
     const agentId = agent_id ?? settingsOf(goal, unit).planner_agent_id;
     if (agentId === undefined) {
       throw new ReinsError("invalid_input", "agent_id: Name a planner, since the goal has no planner_agent_id.");
     }
     await requireAgents(tx, { agent_id: agentId });
     const files = unit.kind === "team" ? {} : { baseCommit: tip, headCommit: null };
-    const subject = await tx.unit.update({ where: { id }, data: { ...files, kind: "plan", agentId, revision: null } });
+    const subject = await tx.unit.update({
+      where: { id },
+      data: { ...files, kind: "plan", agentId, revision: null, llm: null },
+    });
     const feedback = [`Plan this anew. The last attempt stopped: ${unit.reason}`, notes ?? ""].join("\n\n").trim();
     await steer(turn, { source: "human", severity: "request_changes", subjects: [subject], feedback, reset: "asked" });
   });
@@ -207,9 +218,14 @@ export function pauseUnit(actor: Actor, id: string): Promise<void> {
 export function resumeUnit(actor: Actor, id: string): Promise<void> {
   return turnOnUnit(actor, id, ["paused"], async (turn, unit) => {
     const { tx } = turn;
+    await refuseFrozen(tx, unit.agentId ?? "");
     const runId = unit.runId ?? "";
+    // A freeze has ended the run that was paused, so another goes on from it.
+    if ((await loadRun(tx, runId)).heeded) {
+      await moveUnit(tx, unit, "pending", {}, actor);
+      return;
+    }
     await setPaused(tx, runId, false);
-    const resumed = await moveUnit(tx, unit, "running", {}, actor);
-    await heed(turn, await tx.run.findUniqueOrThrow({ where: { id: runId } }), resumed);
+    await heed(turn, await loadRun(tx, runId), await moveUnit(tx, unit, "running", {}, actor));
   });
 }

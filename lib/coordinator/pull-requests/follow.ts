@@ -16,11 +16,11 @@ import { pushHead } from "@/lib/proposals/pull-requests/push-head";
 import type { Pull } from "@/lib/proposals/pull-requests/replies";
 import type { Goal, PullRequest } from "@/prisma/generated/client";
 import { recordLanding } from "../record-landing";
-import { isUnderWay, takeTurn } from "../turn";
+import { takeTurn } from "../turn";
 import { hear } from "./hear";
 import { pollDelay, schedulePoll } from "./polling";
 import { linkTo, recordClose, recordMerge, stopFollowing } from "./settle";
-import { loadPullRequest, showWait, waitingProposal } from "./waiting";
+import { loadPullRequest, openRoot, showWait, waitingProposal } from "./waiting";
 
 /*
  * One job does all that a goal's pull request needs of GitHub. Each poll looks first, and then does whatever would
@@ -28,7 +28,7 @@ import { loadPullRequest, showWait, waitingProposal } from "./waiting";
  */
 
 type Poll = { goalId: string; round: number; failures: number };
-type Following = { goal: Goal; project: Project; row: PullRequest; client: GitHubClient };
+type Following = { goal: Goal; project: Project; row: PullRequest; client: GitHubClient; isWanted: boolean };
 
 /** An ended goal has nowhere to show trouble, so after this many tries to close its pull request the job fails. */
 const CLOSING_TRIES = 10;
@@ -42,14 +42,15 @@ export async function follow({ goalId, round, failures }: Poll, stop: AbortSigna
   }
   const goal = await loadGoal(db(), goalId);
   const project = await loadProject(db(), goal.projectId ?? "");
+  const isWanted = (await openRoot(db(), goal)) !== null;
   const client = clientFor(project, row, stop);
-  const trouble = await (client ? poll({ goal, project, row, client }) : loseTouch(goal, row)).then(
+  const trouble = await (client ? poll({ goal, project, row, client, isWanted }) : loseTouch(row, isWanted)).then(
     () => null,
     causeOf,
   );
   if (trouble !== null) {
     log().warn({ goal: goalId, trouble }, "A pull request could not be followed.");
-    if (!isUnderWay(goal) && failures >= CLOSING_TRIES) {
+    if (!isWanted && failures >= CLOSING_TRIES) {
       throw new Error(`The pull request of "${goal.title}" could not be closed. ${trouble}`);
     }
   }
@@ -72,14 +73,14 @@ function clientFor({ github }: Project, row: PullRequest, stop: AbortSignal): Gi
   return github && (row.number === null || homeOf(github) === row.home) ? new GitHubClient(github, stop, known) : null;
 }
 
-async function loseTouch(goal: Goal, { home }: PullRequest): Promise<void> {
-  if (isUnderWay(goal)) {
+async function loseTouch({ goalId, home }: PullRequest, isWanted: boolean): Promise<void> {
+  if (isWanted) {
     throw new ReinsError(
       "conflict",
       `The project no longer has a token for ${home}. Restore its GitHub settings, or reject the proposal.`,
     );
   }
-  await takeTurn(goal.id, undefined, stopFollowing);
+  await takeTurn(goalId, undefined, stopFollowing);
 }
 
 function causeOf(error: unknown): string {
@@ -90,9 +91,9 @@ function causeOf(error: unknown): string {
 }
 
 async function poll(following: Following): Promise<void> {
-  const { goal, project, row, client } = following;
+  const { goal, project, row, client, isWanted } = following;
   const found = await findPull(client, row);
-  const pull = found?.state === "open" && !isUnderWay(goal) ? await closePull(client, found) : found;
+  const pull = found?.state === "open" && !isWanted ? await closePull(client, found) : found;
   if (pull?.merged) {
     const head = await locateMerge(project, row, pull, client.signal);
     return takeTurn(goal.id, undefined, (turn) => recordMerge(turn, pull, head));
@@ -100,7 +101,7 @@ async function poll(following: Following): Promise<void> {
   if (pull?.state === "closed") {
     return takeTurn(goal.id, undefined, (turn) => recordClose(turn, pull));
   }
-  if (!isUnderWay(goal)) {
+  if (!isWanted) {
     return takeTurn(goal.id, undefined, stopFollowing);
   }
   try {

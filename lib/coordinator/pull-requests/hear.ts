@@ -9,7 +9,7 @@ import { type Remarks, readRemarks } from "@/lib/proposals/pull-requests/remarks
 import type { Pull } from "@/lib/proposals/pull-requests/replies";
 import type { PullRequest } from "@/prisma/generated/client";
 import { paragraphs } from "../briefs";
-import { resumeLanding } from "../gate";
+import { resumeLanding } from "../landing-queue";
 import { type Incoming, steer } from "../steering/steer";
 import { type Turn, takeTurn } from "../turn";
 import { loadPullRequest, waitingProposal } from "./waiting";

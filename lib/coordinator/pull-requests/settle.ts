@@ -1,4 +1,4 @@
-import { loadUnit, moveUnit } from "@/lib/goals/units";
+import { moveUnit } from "@/lib/goals/units";
 import { append } from "@/lib/platform/events/log";
 import { loadProposal, placementColumns, placeOf } from "@/lib/proposals/proposal";
 import type { Head } from "@/lib/proposals/pull-requests/pull-request";
@@ -6,7 +6,8 @@ import type { Pull } from "@/lib/proposals/pull-requests/replies";
 import { cancelIfOpen } from "@/lib/runs/finish-run";
 import { cancelUnit, completeUnit, stopChildren, withdrawWork } from "../finish-unit";
 import { fulfilGoal } from "../fulfil-goal";
-import { isUnderWay, type Turn } from "../turn";
+import type { Turn } from "../turn";
+import { openRoot } from "./waiting";
 
 export function linkTo({ number, html_url }: Pull): string {
   return JSON.stringify({ number, url: html_url });
@@ -18,8 +19,8 @@ export async function stopFollowing({ tx, goal }: Turn): Promise<void> {
 
 export async function recordClose(turn: Turn, { number }: Pull): Promise<void> {
   await stopFollowing(turn);
-  if (isUnderWay(turn.goal)) {
-    const root = await loadUnit(turn.tx, turn.goal.rootId);
+  const root = await openRoot(turn.tx, turn.goal);
+  if (root) {
     await cancelUnit(turn, root, `Pull request #${number} was closed without being merged.`);
   }
 }
@@ -29,10 +30,10 @@ export async function recordMerge(turn: Turn, pull: Pull, head: Head): Promise<v
   const { tx, goal } = turn;
   await stopFollowing(turn);
   await applyMerged(turn, pull, head);
-  if (!isUnderWay(goal)) {
+  const root = await openRoot(tx, goal);
+  if (!root) {
     return fulfilGoal(turn, head.placement);
   }
-  const root = await loadUnit(tx, goal.rootId);
   const reason = `Pull request #${pull.number} was merged.`;
   await stopChildren(turn, root, "superseded", reason);
   await withdrawWork(turn, root, "superseded");

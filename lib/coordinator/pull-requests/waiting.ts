@@ -1,12 +1,18 @@
+import { unfinished } from "@/lib/goals/states";
 import { loadUnit, moveUnit } from "@/lib/goals/units";
 import type { Reader } from "@/lib/platform/db/connection";
 import { loadProposal, moveProposal } from "@/lib/proposals/proposal";
 import { headsOf, waitsOn } from "@/lib/proposals/pull-requests/pull-request";
-import type { Proposal, PullRequest } from "@/prisma/generated/client";
+import type { Goal, Proposal, PullRequest, Unit } from "@/prisma/generated/client";
 import type { Turn } from "../turn";
 
 export function loadPullRequest(reader: Reader, goalId: string): Promise<PullRequest> {
   return reader.pullRequest.findUniqueOrThrow({ where: { goalId } });
+}
+
+/** The unit whose work the pull request is for, until that has ended. Forks can keep the goal open for longer. */
+export function openRoot(reader: Reader, { rootId }: Goal): Promise<Unit | null> {
+  return reader.unit.findFirst({ where: { id: rootId, status: { in: unfinished } } });
 }
 
 /** Null while the work is being revised, reviewed or queued again. */

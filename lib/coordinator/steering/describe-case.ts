@@ -1,5 +1,5 @@
 import { settingsOf } from "@/lib/goals/goal";
-import { goalStates, unitStates } from "@/lib/goals/states";
+import { goalStates, unfinished, unitStates } from "@/lib/goals/states";
 import { loadUnit } from "@/lib/goals/units";
 import { sha256 } from "@/lib/platform/secrets";
 import { isLanding, undecidedProposal } from "@/lib/proposals/proposal";
@@ -26,7 +26,7 @@ export async function describeCase(turn: Turn, unit: Unit, incoming: Incoming): 
   const { tx, goal } = turn;
   const { source, severity, reset = null, boundReached = false } = incoming;
   const run = unit.runId ? await tx.run.findUnique({ where: { id: unit.runId } }) : null;
-  const parent = unit.parentId ? await loadUnit(tx, unit.parentId) : null;
+  const parent = unit.parentId && unit.rivalOf === null ? await loadUnit(tx, unit.parentId) : null;
   const standing = (await isClosed(turn, unit)) ? "closed" : standingOf(unit, run);
   return {
     source,
@@ -44,7 +44,7 @@ export async function describeCase(turn: Turn, unit: Unit, incoming: Incoming): 
 }
 
 function standingOf(unit: Unit, run: Run | null): Standing {
-  if (unit.kind === "team") {
+  if (unit.kind === "team" || unit.kind === "experiment") {
     return "unstaffed";
   }
   if (unit.status === "blocked") {
@@ -54,16 +54,36 @@ function standingOf(unit: Unit, run: Run | null): Standing {
   return unit.status === "pending" || unit.status === "paused" || isAtWork ? "listening" : "stopped";
 }
 
-async function isClosed({ tx, goal }: Turn, unit: Unit): Promise<boolean> {
-  if (goalStates.isFinal(goal.status)) {
+/** A rival is steered on its own account, whatever has become of the work that it is an alternative to. */
+async function isClosed(turn: Turn, unit: Unit): Promise<boolean> {
+  if (goalStates.isFinal(turn.goal.status)) {
     return true;
   }
-  for (let above: Unit | null = unit; above; above = above.parentId ? await loadUnit(tx, above.parentId) : null) {
-    // A team that is being planned anew no longer answers for its old children.
-    if (unitStates.isFinal(above.status) || (above !== unit && above.kind !== "team")) {
-      return true;
-    }
+  if (unit.rivalOf !== null) {
+    return !unfinished.includes(unit.status);
   }
+  return hasEnded(unit) || !(await hasOpenTeam(turn, unit)) || (unit.parentId === null && (await isGoalLanding(turn)));
+}
+
+/** A child's accepted work can be taken up again, for as long as the goal's own has not landed. */
+function hasEnded({ status, parentId }: Unit): boolean {
+  return unitStates.isFinal(status) || (status === "done" && parentId === null);
+}
+
+/** Whether more work by this unit could still become part of every team above it. */
+export async function hasOpenTeam(turn: Turn, { parentId }: Unit): Promise<boolean> {
+  if (parentId === null) {
+    return true;
+  }
+  const team = await loadUnit(turn.tx, parentId);
+  // A team that is being planned anew no longer answers for its old children.
+  if (hasEnded(team) || team.kind !== "team") {
+    return false;
+  }
+  return team.parentId === null ? !(await isGoalLanding(turn)) : hasOpenTeam(turn, team);
+}
+
+async function isGoalLanding({ tx, goal }: Turn): Promise<boolean> {
   const proposal = await undecidedProposal(tx, goal.rootId);
   return proposal !== null && isLanding(proposal);
 }

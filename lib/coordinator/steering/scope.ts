@@ -1,3 +1,4 @@
+import { openRivals } from "@/lib/goals/forks";
 import { unfinished } from "@/lib/goals/states";
 import type { Reader } from "@/lib/platform/db/connection";
 import { pathsOf } from "@/lib/proposals/changed-files";
@@ -7,12 +8,19 @@ import type { Unit } from "@/prisma/generated/client";
 /** What a signal says about files: those that its line comments are on, or else those that its text names. */
 export type Pointer = { feedback: string; paths?: string[] | undefined };
 
-/** The units whose agents should hear a signal about `subject`. A team has no agent, so its children do. */
+/** The units whose agents should hear a signal about `subject`. A team or an experiment has no agent, so its children or forks do. */
 export async function addressees(reader: Reader, subject: Unit, pointer: Pointer): Promise<Unit[]> {
+  if (subject.kind === "experiment") {
+    const forks = await openRivals(reader, subject.id);
+    return forks.length > 0 ? forks : [subject];
+  }
   if (subject.kind !== "team") {
     return [subject];
   }
-  const children = await reader.unit.findMany({ where: { parentId: subject.id }, orderBy: { id: "asc" } });
+  const children = await reader.unit.findMany({
+    where: { parentId: subject.id, rivalOf: null },
+    orderBy: { id: "asc" },
+  });
   const open = children.filter((child) => unfinished.includes(child.status));
   const chosen =
     open.length > 0

@@ -1,3 +1,4 @@
+import { settleDraw } from "@/lib/agents/routing";
 import { loadUnit, moveUnit, type UnitChange } from "@/lib/goals/units";
 import type { Tx } from "@/lib/platform/db/transact";
 import { cancelIfOpen } from "@/lib/runs/finish-run";
@@ -9,7 +10,8 @@ import type { Turn } from "../turn";
 export async function sendBack(turn: Turn, unitId: string, fresh: boolean, change: UnitChange): Promise<void> {
   const { tx, by } = turn;
   const unit = await loadUnit(tx, unitId);
-  await reopenTeam(turn, unit.parentId);
+  await settleDraw(tx, unit.drawId, unit.status === "in_review" ? "failure" : "cancelled");
+  await reopenTeam(turn, unit.rivalOf === null ? unit.parentId : null);
   await withdrawWork(turn, unit, "superseded");
   await cancelIfOpen(tx, unit.runId, by);
   await moveUnit(tx, unit, "pending", { ...change, ...(await startingFiles(tx, unit, fresh)), fresh, plan: null });
@@ -28,11 +30,11 @@ async function startingFiles(tx: Tx, unit: Unit, fresh: boolean): Promise<UnitCh
     return { baseCommit: conflict.tip, headCommit: conflict.markedCommit };
   }
   // With no base, a child starts from its parent's staging, which is where its accepted work is now.
-  const base = unit.parentId === null ? {} : { baseCommit: null };
+  const base = unit.parentId === null || unit.rivalOf !== null ? {} : { baseCommit: null };
   return fresh || unit.status === "done" ? { ...base, headCommit: null } : {};
 }
 
-async function reopenTeam(turn: Turn, teamId: string | null): Promise<Unit | null> {
+export async function reopenTeam(turn: Turn, teamId: string | null): Promise<Unit | null> {
   const team = teamId ? await loadUnit(turn.tx, teamId) : null;
   if (!team || team.waitsFor === "children" || team.status === "pending") {
     return team;

@@ -111,7 +111,7 @@ async function settleAccounts(turn: Turn, incoming: Incoming, ruled: Ruled[]): P
   );
   if (steered.length > 0 && incoming.source !== "human") {
     await tx.unit.updateMany({
-      where: { id: { in: steered.flatMap(({ unit }) => unit.parentId ?? []) } },
+      where: { id: { in: steered.flatMap(({ unit }) => (unit.rivalOf === null && unit.parentId) || []) } },
       data: { steers: { increment: 1 } },
     });
   }

@@ -1,6 +1,6 @@
 import { plural } from "@/lib/base/text";
 import { db } from "@/lib/platform/db/connection";
-import { undecided } from "@/lib/proposals/states";
+import { HELD_BY_FREEZE, undecided } from "@/lib/proposals/states";
 import type { Proposal } from "@/prisma/generated/client";
 import type { Entry } from "./entry";
 
@@ -12,6 +12,9 @@ type WaitingProposal = Pick<
 function needOf(proposal: WaitingProposal): Pick<Entry, "kind" | "reason"> | null {
   if (proposal.status === "conflicted") {
     return { kind: "conflict", reason: "It conflicts with newer work on its branch." };
+  }
+  if (proposal.waitingOn === HELD_BY_FREEZE) {
+    return { kind: "review", reason: HELD_BY_FREEZE };
   }
   if (proposal.waitingOn !== null) {
     return { kind: proposal.pullRequest === null ? "landing" : "pull_request", reason: proposal.waitingOn };
@@ -31,10 +34,16 @@ export async function proposalEntries(): Promise<(Entry & { unitId: string })[]>
     omit: { files: true, evidence: true, flags: true, excerpt: true, summary: true, runIds: true },
     include: { conflict: { select: { id: true } } },
   });
+  // A rival's proposal is decided in its comparison.
+  const rivals = await db().unit.findMany({
+    where: { status: "in_review", rivalOf: { not: null } },
+    select: { id: true },
+  });
+  const compared = new Set(rivals.map(({ id }) => id));
   return proposals.flatMap((proposal) => {
     const { id, title, scripted, applyAt, unitId } = proposal;
     const need = needOf(proposal);
-    return need
+    return need && !compared.has(unitId)
       ? {
           ...need,
           id,

@@ -13,7 +13,7 @@ export async function unitEntries(): Promise<Entry[]> {
   const units = await db().unit.findMany({
     where: {
       OR: [
-        { status: { in: ["blocked", "paused"] } },
+        { status: { in: ["blocked", "paused"] }, waitsFor: "person" },
         { status: "in_review", kind: "plan" },
         { status: "pending", waitsFor: "person" },
       ],

@@ -1,0 +1,22 @@
+import { updateGoal } from "@/lib/goals/goal";
+import { dependentIds } from "@/lib/goals/units";
+import type { Unit } from "@/prisma/generated/client";
+import type { Turn } from "../turn";
+
+/** All that depended on `from`, or was an alternative to it, follows the unit `toId`, which has yet to be done. */
+export async function takePlace(turn: Turn, from: Unit, toId: string): Promise<void> {
+  const { tx, goal } = turn;
+  if (from.status === "done") {
+    await tx.unit.updateMany({
+      where: { id: { in: await dependentIds(tx, from.id) } },
+      data: { unmet: { increment: 1 } },
+    });
+  }
+  await tx.dependency.updateMany({ where: { dependsOnId: from.id }, data: { dependsOnId: toId } });
+  await tx.unit.updateMany({ where: { rivalOf: from.id }, data: { rivalOf: toId } });
+  // A conflict that was being reconciled ends with the unit that finishes the job.
+  await tx.conflict.updateMany({ where: { unitId: from.id, status: "reconciling" }, data: { unitId: toId } });
+  if (goal.rootId === from.id) {
+    turn.goal = await updateGoal(tx, goal, { rootId: toId });
+  }
+}
