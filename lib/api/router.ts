@@ -6,6 +6,7 @@ import { freezeControls } from "@/lib/coordinator/freeze/operations";
 import { branchControls, conflictControls, landedControls } from "@/lib/coordinator/landing-operations";
 import { goalControls, reviewControls, unitControls } from "@/lib/coordinator/operations";
 import { explorationOperations } from "@/lib/goals/exploration/operations";
+import { treeOperations } from "@/lib/goals/exploration/tree-operations";
 import { goalOperations, unitOperations } from "@/lib/goals/operations";
 import { inboxOperations, liveOperations } from "@/lib/inbox/operations";
 import { providerOperations } from "@/lib/models/operations";
@@ -44,7 +45,7 @@ export const router = {
   proposals: { ...proposalOperations, ...proposalDiffOperations, ...reviewControls, ...landedControls },
   branches: { ...branchOperations, ...branchControls },
   conflicts: { ...conflictOperations, ...conflictControls },
-  goals: { ...goalOperations, ...goalControls, pickWinner: pick },
+  goals: { ...goalOperations, ...treeOperations, ...goalControls, pickWinner: pick },
   units: { ...unitOperations, ...unitControls, fork },
   exploration: explorationOperations,
   resources: resourceOperations,

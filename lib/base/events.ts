@@ -93,6 +93,7 @@ export const eventView = z.intersection(
     seq: z.number(),
     unit_id: z.string().nullable(),
     actor: z.object({ id: z.string(), name: z.string() }).nullable(),
+    via: z.string().nullable().describe("How the actor acted: web, api, cli, or mcp for their assistant"),
     created_at: z.iso.datetime(),
   }),
   eventBody,

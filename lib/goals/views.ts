@@ -60,7 +60,7 @@ function idsByUnit(rows: { id: string; unitId: string | null }[]): Map<string | 
 /** Four queries, however many units `scope` covers. */
 async function unitViewer(
   units: UnitRow[],
-  scope: { goalId: string } | { unitId: string },
+  scope: { goalId: string } | { unitId: string | { in: string[] } },
 ): Promise<(unit: UnitRow) => UnitView> {
   const links = { orderBy: { id: "asc" }, select: { id: true, unitId: true } } as const;
   const runs = idsByUnit(
@@ -97,19 +97,30 @@ async function unitViewer(
   };
 }
 
-export async function showGoal(goal: Goal): Promise<GoalView> {
+/** All of a goal's units, or `only` those, oldest first. */
+export async function showUnits(goalId: string, only?: string[]): Promise<UnitView[]> {
   const rows = await db().unit.findMany({
-    where: { goalId: goal.id },
+    where: only ? { id: { in: only } } : { goalId },
     orderBy: { id: "asc" },
     omit: { prompt: true, plan: true },
   });
-  const units = rows.map(await unitViewer(rows, { goalId: goal.id }));
+  return rows.map(await unitViewer(rows, only ? { unitId: { in: only } } : { goalId }));
+}
+
+export async function showGoalAlone(goal: Goal): Promise<Omit<GoalView, "draft" | "root" | "units">> {
   return {
     ...(await goalViewer([goal]))(goal),
     objective: goal.objective,
     is_promotion: goal.promotesSeq !== null,
     reverts_id: goal.revertsId,
     settings: overridesOf(goal),
+  };
+}
+
+export async function showGoal(goal: Goal): Promise<GoalView> {
+  const units = await showUnits(goal.id);
+  return {
+    ...(await showGoalAlone(goal)),
     draft: goal.status === "draft" ? fromJson(staffing, goal.staffing) : null,
     root: found(
       units.find(({ id }) => id === goal.rootId),

@@ -27,7 +27,7 @@ export type TestServer = {
   kill(): Promise<number | null>;
 };
 
-export type ServerOptions = { dataDir?: string; env?: Record<string, string> };
+export type ServerOptions = { dataDir?: string; env?: Record<string, string>; bin?: string };
 
 const BIN = path.join(import.meta.dirname, "../../bin/reins.mjs");
 const BOOTSTRAP_TOKEN = "bootstrap-token-for-tests-0123456789abcdef";
@@ -102,12 +102,13 @@ async function untilRunning(child: ChildProcessWithoutNullStreams, output: () =>
 }
 
 /** Starts the built `reins start` on loopback, and waits until it is ready. Run `npm run build` first. */
-export async function startServer({ dataDir = newDataFolder(), env = {} }: ServerOptions = {}): Promise<TestServer> {
+export async function startServer(options: ServerOptions = {}): Promise<TestServer> {
+  const { dataDir = newDataFolder(), env = {}, bin = BIN } = options;
   const port = env.PORT ?? String(await freePort());
   const token = env.REINS_BOOTSTRAP_TOKEN ?? BOOTSTRAP_TOKEN;
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("REINS_"));
   const own = { PORT: port, REINS_DATA_DIR: dataDir, REINS_BOOTSTRAP_TOKEN: token, NODE_ENV: "production" } as const;
-  const child = spawn(process.execPath, [BIN, "start"], { env: { ...Object.fromEntries(inherited), ...own, ...env } });
+  const child = spawn(process.execPath, [bin, "start"], { env: { ...Object.fromEntries(inherited), ...own, ...env } });
   children.add(child);
   const ended = once(child, "close").then(() => children.delete(child));
   let output = "";

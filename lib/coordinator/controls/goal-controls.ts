@@ -176,7 +176,12 @@ export type Message = {
   fresh?: boolean | undefined;
 };
 
+/** What comes over MCP is a model's text, so it is an agent's feedback: counted, bounded, and passed on as data. */
 export function signalGoal(actor: Actor, { id, unit_ids, fresh, ...message }: Message): Promise<Signal> {
+  const source = actor.via === "mcp" ? "agent" : "human";
+  if (fresh && source !== "human") {
+    throw new ReinsError("forbidden", "fresh: Only a person can have work started over. Leave this out.");
+  }
   return takeTurn(id, actor, async (turn) => {
     const { tx, goal } = turn;
     if (goal.status === "draft") {
@@ -189,6 +194,6 @@ export function signalGoal(actor: Actor, { id, unit_ids, fresh, ...message }: Me
     if (stranger !== undefined) {
       throw new ReinsError("invalid_input", `unit_ids: This goal has no unit "${stranger}".`);
     }
-    return steer(turn, { ...message, source: "human", subjects, reset: fresh ? "asked" : null });
+    return steer(turn, { ...message, source, subjects, reset: fresh ? "asked" : null });
   });
 }

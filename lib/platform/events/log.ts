@@ -70,6 +70,7 @@ export async function readEvents(stream: string, afterSeq: number, take: number)
     seq: row.seq,
     unit_id: row.unitId,
     actor: actors.find((actor) => actor.id === row.actorId) ?? null,
+    via: row.via,
     created_at: row.createdAt.toISOString(),
     ...eventBody.parse({ type: row.type, data: JSON.parse(row.data) }),
   }));

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { devNull } from "node:os";
 import { buffer, text } from "node:stream/consumers";
@@ -40,12 +40,18 @@ function environment({ gitDir, env, userConfig }: GitOptions): NodeJS.ProcessEnv
   };
 }
 
-/** Runs git and reports how it ended. */
-export async function tryGit(args: string[], options: GitOptions = {}): Promise<GitResult> {
+/** Starts git, for a caller that reads its output as it comes. */
+export function startGit(args: string[], options: GitOptions): ChildProcessWithoutNullStreams {
   const child = spawn("git", args, { cwd: options.cwd, env: environment(options), signal: options.signal });
   // Git may exit without reading its input. Its exit code says why.
   child.stdin.on("error", () => {});
   child.stdin.end(options.input);
+  return child;
+}
+
+/** Runs git and reports how it ended. */
+export async function tryGit(args: string[], options: GitOptions = {}): Promise<GitResult> {
+  const child = startGit(args, options);
   const [stdout, stderr] = await Promise.all([buffer(child.stdout), text(child.stderr), once(child, "close")]);
   return { exitCode: child.exitCode, stdout, stderr: maskSecrets(stderr.trim()) };
 }

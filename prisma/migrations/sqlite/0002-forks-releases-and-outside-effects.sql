@@ -10,6 +10,9 @@ ALTER TABLE "Run" ADD COLUMN "releaseId" TEXT;
 ALTER TABLE "Run" ADD COLUMN "replayId" TEXT;
 
 -- AlterTable
+ALTER TABLE "Question" ADD COLUMN "about" TEXT;
+
+-- AlterTable
 ALTER TABLE "Unit" ADD COLUMN "constraint" TEXT;
 ALTER TABLE "Unit" ADD COLUMN "drawId" TEXT;
 ALTER TABLE "Unit" ADD COLUMN "forkReason" TEXT;
@@ -17,6 +20,16 @@ ALTER TABLE "Unit" ADD COLUMN "forkStepId" TEXT;
 ALTER TABLE "Unit" ADD COLUMN "llm" TEXT;
 ALTER TABLE "Unit" ADD COLUMN "pickedBy" TEXT;
 ALTER TABLE "Unit" ADD COLUMN "rivalOf" TEXT;
+
+-- CreateTable
+CREATE TABLE "HarnessGrant" (
+    "agentId" TEXT NOT NULL PRIMARY KEY,
+    "credentials" TEXT NOT NULL,
+    "allowedHosts" TEXT NOT NULL,
+    "readablePaths" TEXT NOT NULL,
+    "inSimulations" BOOLEAN NOT NULL,
+    CONSTRAINT "HarnessGrant_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "Agent" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
 
 -- CreateTable
 CREATE TABLE "Draw" (
@@ -28,7 +41,222 @@ CREATE TABLE "Draw" (
     "runId" TEXT NOT NULL,
     "outcome" TEXT,
     "arrival" TEXT,
+    "counted" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+
+-- CreateTable
+CREATE TABLE "McpServer" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "endpoint" TEXT NOT NULL,
+    "secrets" TEXT NOT NULL,
+    "timeoutMs" INTEGER NOT NULL,
+    "error" TEXT,
+    "refreshedAt" DATETIME NOT NULL,
+    "sample" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+
+-- CreateTable
+CREATE TABLE "McpTool" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "serverId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "description" TEXT NOT NULL,
+    "inputSchema" TEXT NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+    "policy" TEXT NOT NULL DEFAULT 'ask',
+    "readOnly" BOOLEAN NOT NULL DEFAULT false,
+    "readOnlyHint" BOOLEAN NOT NULL,
+    "changed" BOOLEAN NOT NULL DEFAULT false,
+    CONSTRAINT "McpTool_serverId_fkey" FOREIGN KEY ("serverId") REFERENCES "McpServer" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "ToolWrite" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "status" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "callId" TEXT NOT NULL,
+    "lineId" TEXT NOT NULL,
+    "tool" TEXT NOT NULL,
+    "input" TEXT NOT NULL,
+    "result" TEXT,
+    "failed" BOOLEAN NOT NULL DEFAULT false,
+    "settledBy" TEXT,
+    "notes" TEXT,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    CONSTRAINT "ToolWrite_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Resource" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "kind" TEXT NOT NULL,
+    "url" TEXT NOT NULL,
+    "fields" TEXT NOT NULL,
+    "username" TEXT,
+    "token" TEXT,
+    "allowPrivateHost" BOOLEAN NOT NULL,
+    "sampleText" TEXT,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+
+-- CreateTable
+CREATE TABLE "Change" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "status" TEXT NOT NULL,
+    "version" INTEGER NOT NULL DEFAULT 0,
+    "title" TEXT NOT NULL,
+    "reason" TEXT,
+    "preparedBy" TEXT NOT NULL,
+    "runId" TEXT,
+    "runKey" TEXT,
+    "goalId" TEXT,
+    "scripted" BOOLEAN NOT NULL DEFAULT false,
+    "dismissedBy" TEXT,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "ChangeStep" (
+    "changeId" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "status" TEXT NOT NULL,
+    "action" TEXT,
+    "resourceId" TEXT NOT NULL,
+    "url" TEXT NOT NULL,
+    "edits" TEXT NOT NULL,
+
+    PRIMARY KEY ("changeId", "position"),
+    CONSTRAINT "ChangeStep_changeId_fkey" FOREIGN KEY ("changeId") REFERENCES "Change" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Preview" (
+    "hash" TEXT NOT NULL PRIMARY KEY,
+    "changeId" TEXT NOT NULL,
+    "changeVersion" INTEGER NOT NULL,
+    "action" TEXT NOT NULL,
+    "plan" TEXT NOT NULL,
+    "expiresAt" DATETIME NOT NULL,
+    "confirmedBy" TEXT,
+    "started" BOOLEAN NOT NULL DEFAULT false,
+    CONSTRAINT "Preview_changeId_fkey" FOREIGN KEY ("changeId") REFERENCES "Change" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Receipt" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "changeId" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "action" TEXT NOT NULL,
+    "outcome" TEXT NOT NULL,
+    "detail" TEXT NOT NULL,
+    "httpStatus" INTEGER,
+    "etagBefore" TEXT,
+    "etagAfter" TEXT,
+    "confirmedBy" TEXT NOT NULL,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    CONSTRAINT "Receipt_changeId_fkey" FOREIGN KEY ("changeId") REFERENCES "Change" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Release" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "agentId" TEXT NOT NULL,
+    "number" INTEGER NOT NULL,
+    "revision" TEXT NOT NULL,
+    "stage" TEXT NOT NULL,
+    "autoPromote" BOOLEAN NOT NULL DEFAULT false,
+    "trial" TEXT,
+    "judgement" TEXT,
+    "promotedAt" DATETIME,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    CONSTRAINT "Release_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "Agent" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "AcceptedRun" (
+    "runId" TEXT NOT NULL PRIMARY KEY,
+    "releaseId" TEXT NOT NULL,
+    "author" TEXT NOT NULL,
+    CONSTRAINT "AcceptedRun_releaseId_fkey" FOREIGN KEY ("releaseId") REFERENCES "Release" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "ReleaseAlert" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "releaseId" TEXT NOT NULL,
+    "causeId" TEXT,
+    "reason" TEXT NOT NULL,
+    "dismissed" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    CONSTRAINT "ReleaseAlert_releaseId_fkey" FOREIGN KEY ("releaseId") REFERENCES "Release" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "RegressionCheck" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "status" TEXT NOT NULL,
+    "version" INTEGER NOT NULL DEFAULT 0,
+    "agentId" TEXT NOT NULL,
+    "title" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "input" TEXT NOT NULL,
+    "projectId" TEXT,
+    "baseCommit" TEXT,
+    "expectation" TEXT NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+    "faults" TEXT NOT NULL,
+    "cause" TEXT NOT NULL,
+    "reason" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "proposalId" TEXT,
+    "scripted" BOOLEAN NOT NULL,
+    "decidedBy" TEXT,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    CONSTRAINT "RegressionCheck_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "Agent" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
+    CONSTRAINT "RegressionCheck_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Occurrence" (
+    "checkId" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+
+    PRIMARY KEY ("checkId", "runId"),
+    CONSTRAINT "Occurrence_checkId_fkey" FOREIGN KEY ("checkId") REFERENCES "RegressionCheck" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Backtest" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "agentId" TEXT NOT NULL,
+    "releaseId" TEXT NOT NULL,
+    "revision" TEXT NOT NULL,
+    "maxCostMicros" BIGINT NOT NULL,
+    "startedById" TEXT NOT NULL,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    CONSTRAINT "Backtest_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "Agent" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Replay" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "checkId" TEXT,
+    "backtestId" TEXT,
+    "revision" TEXT NOT NULL,
+    "sourceRunId" TEXT NOT NULL,
+    "runId" TEXT,
+    "expectation" TEXT NOT NULL,
+    "verdict" TEXT,
+    "findings" TEXT NOT NULL DEFAULT '[]',
+    "reason" TEXT,
+    CONSTRAINT "Replay_checkId_fkey" FOREIGN KEY ("checkId") REFERENCES "RegressionCheck" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
+    CONSTRAINT "Replay_backtestId_fkey" FOREIGN KEY ("backtestId") REFERENCES "Backtest" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- RedefineTables
@@ -99,6 +327,78 @@ CREATE UNIQUE INDEX "Draw_runId_key" ON "Draw"("runId");
 
 -- CreateIndex
 CREATE INDEX "Draw_releaseId_id_idx" ON "Draw"("releaseId", "id");
+
+-- CreateIndex
+CREATE INDEX "Draw_releaseId_outcome_idx" ON "Draw"("releaseId", "outcome");
+
+-- CreateIndex
+CREATE INDEX "McpTool_serverId_id_idx" ON "McpTool"("serverId", "id");
+
+-- CreateIndex
+CREATE INDEX "ToolWrite_lineId_tool_status_idx" ON "ToolWrite"("lineId", "tool", "status");
+
+-- CreateIndex
+CREATE INDEX "ToolWrite_status_id_idx" ON "ToolWrite"("status", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ToolWrite_runId_position_key" ON "ToolWrite"("runId", "position");
+
+-- CreateIndex
+CREATE INDEX "Change_status_dismissedBy_id_idx" ON "Change"("status", "dismissedBy", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Change_runId_runKey_key" ON "Change"("runId", "runKey");
+
+-- CreateIndex
+CREATE INDEX "ChangeStep_url_status_idx" ON "ChangeStep"("url", "status");
+
+-- CreateIndex
+CREATE INDEX "ChangeStep_resourceId_idx" ON "ChangeStep"("resourceId");
+
+-- CreateIndex
+CREATE INDEX "Preview_changeId_idx" ON "Preview"("changeId");
+
+-- CreateIndex
+CREATE INDEX "Receipt_changeId_id_idx" ON "Receipt"("changeId", "id");
+
+-- CreateIndex
+CREATE INDEX "Release_stage_agentId_idx" ON "Release"("stage", "agentId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Release_agentId_number_key" ON "Release"("agentId", "number");
+
+-- CreateIndex
+CREATE INDEX "AcceptedRun_releaseId_idx" ON "AcceptedRun"("releaseId");
+
+-- CreateIndex
+CREATE INDEX "ReleaseAlert_dismissed_id_idx" ON "ReleaseAlert"("dismissed", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ReleaseAlert_releaseId_causeId_key" ON "ReleaseAlert"("releaseId", "causeId");
+
+-- CreateIndex
+CREATE INDEX "RegressionCheck_agentId_status_id_idx" ON "RegressionCheck"("agentId", "status", "id");
+
+-- CreateIndex
+CREATE INDEX "RegressionCheck_status_id_idx" ON "RegressionCheck"("status", "id");
+
+-- CreateIndex
+CREATE INDEX "RegressionCheck_fingerprint_idx" ON "RegressionCheck"("fingerprint");
+
+-- CreateIndex
+CREATE INDEX "Backtest_releaseId_id_idx" ON "Backtest"("releaseId", "id");
+
+-- CreateIndex
+CREATE INDEX "Backtest_agentId_id_idx" ON "Backtest"("agentId", "id");
+
+-- CreateIndex
+CREATE INDEX "Replay_checkId_revision_id_idx" ON "Replay"("checkId", "revision", "id");
+
+-- CreateIndex
+CREATE INDEX "Replay_backtestId_id_idx" ON "Replay"("backtestId", "id");
+
+-- CreateIndex
+CREATE INDEX "Replay_runId_idx" ON "Replay"("runId");
 
 -- CreateIndex
 CREATE INDEX "Run_releaseId_id_idx" ON "Run"("releaseId", "id");
