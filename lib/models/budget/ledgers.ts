@@ -29,6 +29,7 @@ export const ledgers = {
   run: (id: string): string => `run:${id}`,
   unit: (id: string): string => `unit:${id}`,
   goal: (id: string): string => `goal:${id}`,
+  replay: (id: string): string => `replay:${id}`,
   agentDay: (id: string, date: Date): string => `agent:${id}:${day(date)}`,
   agentMonth: (id: string, date: Date): string => `agent:${id}:${month(date)}`,
   instanceDay: (date: Date): string => `instance:${day(date)}`,
