@@ -1,23 +1,45 @@
 import { db } from "@/lib/platform/db/connection";
+import { askAboutWrite } from "@/lib/runs/questions";
+import type { Question } from "@/prisma/generated/client";
 import type { Entry } from "./entry";
 
-export async function questionEntries(): Promise<Entry[]> {
+type Need = Pick<Question, "id" | "kind" | "text" | "askerId" | "runId" | "goalId" | "createdAt"> & { url: string };
+
+/** A write stays here until it is settled, even if its run has ended and nothing waits on it. */
+async function openNeeds(): Promise<Need[]> {
   const questions = await db().question.findMany({ where: { status: "open" } });
+  const asked = new Set(questions.map(({ key }) => key));
+  const writes = await db().toolWrite.findMany({
+    where: { status: "unknown" },
+    include: { run: { select: { goalId: true } } },
+  });
+  return [
+    ...questions.map((question) => {
+      const { goalId, unitId, askerId } = question;
+      return { ...question, url: goalId ? `/goals/${goalId}?unit=${unitId}` : `/runs/${askerId}` };
+    }),
+    ...writes
+      .filter(({ id }) => !asked.has(id))
+      .map((write) => ({ ...write, ...write.run, ...askAboutWrite(write.runId, write), url: `/runs/${write.runId}` })),
+  ];
+}
+
+export async function questionEntries(): Promise<Entry[]> {
+  const needs = await openNeeds();
   const shown = { id: true, scripted: true } as const;
   const goals = await db().goal.findMany({
-    where: { id: { in: questions.flatMap(({ goalId }) => goalId ?? []) } },
+    where: { id: { in: needs.flatMap(({ goalId }) => goalId ?? []) } },
     select: { ...shown, title: true },
   });
   const runs = await db().run.findMany({
-    where: { id: { in: questions.flatMap(({ runId }) => runId ?? []) } },
+    where: { id: { in: needs.flatMap(({ runId }) => runId ?? []) } },
     select: { ...shown, agentId: true },
   });
   const owners = new Map(
     [...goals, ...runs.map((run) => ({ ...run, title: `A run of ${run.agentId}` }))].map((owner) => [owner.id, owner]),
   );
-  return questions.map(({ id, kind, text, goalId, unitId, askerId, createdAt }) => {
+  return needs.map(({ id, kind, text, url, goalId, askerId, createdAt }) => {
     const owner = owners.get(goalId ?? askerId);
-    const url = goalId ? `/goals/${goalId}?unit=${unitId}` : `/runs/${askerId}`;
     return {
       id,
       kind,

@@ -5,15 +5,17 @@ import type { RaisedSignal } from "@/lib/base/steering";
 import { clip } from "@/lib/base/text";
 import { enqueue } from "@/lib/platform/jobs/enqueue";
 import { maskSecrets } from "@/lib/platform/masking";
+import { grantedMcpNames } from "@/lib/tools/mcp/granted-tools";
 import type { Tool, ToolContext } from "@/lib/tools/tool";
 import { clearCommand, runInWorkspace } from "../../commands";
 import { signalRaisedJob } from "../../jobs";
 import { answerTo } from "../../questions";
-import type { StepOf } from "../../schema";
 import type { RunSession } from "../../session";
-import type { Move, ToolCall } from "./next-move";
+import { type CallOutcome, subjectOf } from "../../writes/outcome";
+import { callMcpTool } from "./call-mcp-tool";
+import { type Move, occasionOf, type ToolCall } from "./next-move";
 
-type Outcome = Pick<StepOf<"tool">, "subject" | "status" | "text">;
+type Outcome = CallOutcome & { subject: string };
 
 const TRUNCATED = "Your reply was cut off at its length limit, so this call was not run. Work in smaller steps.";
 
@@ -24,20 +26,17 @@ export async function callTool(
   { call, truncated }: Extract<Move, { kind: "call_tool" }>,
 ): Promise<void> {
   const tool = tools.find(({ name }) => name === call.name);
+  const granted = [...tools.map(({ name }) => name), ...grantedMcpNames(session.definition)];
   const raised: RaisedSignal[] = [];
   const startedAt = session.clock.workedMs;
   let outcome: Outcome;
-  if (!tool) {
-    const offered = tools.map(({ name }) => name).join(", ") || "none";
-    outcome = {
-      subject: "",
-      status: "denied",
-      text: `You do not have this tool, so it was not run. Your tools: ${offered}.`,
-    };
+  if (!granted.includes(call.name)) {
+    const text = `You do not have this tool, so it was not run. Your tools: ${granted.join(", ") || "none"}.`;
+    outcome = { subject: "", status: "denied", text };
   } else if (truncated) {
     outcome = { subject: "", status: "failed", text: TRUNCATED };
   } else {
-    outcome = await execute(tool, call, contextFor(session, call, raised));
+    outcome = await execute(session, tool, call, raised);
   }
   if (tool?.files === "writes") {
     await session.checkpointFiles();
@@ -52,12 +51,23 @@ export async function callTool(
   }, session.clock.workedMs - startedAt);
 }
 
-async function execute(tool: Tool, call: ToolCall, context: ToolContext): Promise<Outcome> {
+/** A granted tool that is not built in is an MCP server's. */
+async function execute(
+  session: RunSession,
+  tool: Tool | undefined,
+  call: ToolCall,
+  raised: RaisedSignal[],
+): Promise<Outcome> {
   let subject = "";
   try {
-    const prepared = tool.prepare(parseInput(call.input));
+    const input = parseInput(call.input);
+    if (!tool) {
+      subject = subjectOf(JSON.stringify(input));
+      return { subject, ...(await callMcpTool(session, call, input)) };
+    }
+    const prepared = tool.prepare(input);
     subject = prepared.subject;
-    return { subject, status: "succeeded", text: await prepared.run(context) };
+    return { subject, status: "succeeded", text: await prepared.run(contextFor(session, call, raised)) };
   } catch (error) {
     if (!isReinsError(error)) {
       throw error;
@@ -75,8 +85,8 @@ function parseInput(text: string): unknown {
 }
 
 function contextFor(session: RunSession, call: ToolCall, raised: RaisedSignal[]): ToolContext {
-  const { run, signal, history } = session;
-  const occasion = `step-${history.length}`;
+  const { run, signal } = session;
+  const occasion = occasionOf(session.history);
   return {
     run,
     occasion,

@@ -1,11 +1,15 @@
 import { plural } from "@/lib/base/text";
 import { db } from "@/lib/platform/db/connection";
+import { describeMcpTools } from "@/lib/tools/mcp/granted-tools";
+import { releaseConnections } from "@/lib/tools/mcp/run-connections";
 import { answerToolOf, toolsFor } from "@/lib/tools/toolset";
 import { RunFailure } from "../../failures";
 import type { Completion } from "../../finish-run";
 import { ownSteps } from "../../history";
 import { deliverNotes, waitingNotes } from "../../notes";
-import type { RunSession } from "../../session";
+import { Unanswered } from "../../questions";
+import { Paused, type RunSession } from "../../session";
+import { ProviderBusy } from "../../suspend-run";
 import { askModel } from "./ask-model";
 import { callTool } from "./call-tool";
 import { nextMove } from "./next-move";
@@ -16,11 +20,25 @@ const cutShort = {
   filtered: "The provider's content filter stopped the reply.",
 };
 
-/** The built-in agent. Each pass records a step, and turns, time and compactions are all capped. */
+/** The built-in agent. */
 export async function runBuiltIn(session: RunSession): Promise<Completion> {
+  let resumes = false;
+  try {
+    return await converse(session);
+  } catch (error) {
+    resumes = error instanceof Unanswered || error instanceof ProviderBusy || error instanceof Paused;
+    throw error;
+  } finally {
+    await releaseConnections(session.run.id, { keep: resumes });
+  }
+}
+
+/** Each pass records a step, and turns, time and compactions are all capped. */
+async function converse(session: RunSession): Promise<Completion> {
   const { definition, run, history } = session;
   const tools = toolsFor(definition, run);
-  const prefix = { system: await systemPrompt(definition, run), tools };
+  const described = [...tools, ...(await describeMcpTools(definition))];
+  const prefix = { system: await systemPrompt(definition, run), tools: described };
   for (;;) {
     session.throwIfStopped();
     const steps = ownSteps(history);

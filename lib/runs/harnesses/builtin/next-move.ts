@@ -1,5 +1,6 @@
 import type { ReplyPart } from "@/lib/models/messages";
 import type { Completion } from "../../finish-run";
+import type { PastStep } from "../../history";
 import type { StepContent } from "../../schema";
 import { textOf } from "../../write-step";
 
@@ -10,6 +11,11 @@ export type Move =
   | { kind: "ask_model" }
   | { kind: "complete"; completion: Completion }
   | { kind: "cut_short"; finish: "length" | "filtered" };
+
+/** Names the next move within its run. A wait or a crash adds no step, so the move keeps its name through them. */
+export function occasionOf(history: PastStep[]): string {
+  return `step-${history.length}`;
+}
 
 /** What a run does next, read from its own steps alone. */
 export function nextMove(steps: StepContent[], answerTool: string | undefined): Move {
