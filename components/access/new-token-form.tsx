@@ -5,12 +5,11 @@ import type { ReactNode } from "react";
 import { useActor } from "@/components/api/actor";
 import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
-import { CopyButton } from "@/components/ui/copy";
 import { DialogCancel } from "@/components/ui/dialog";
 import { Checkbox, Field, Input, Select } from "@/components/ui/field";
 import { Form, FormActions, FormError } from "@/components/ui/form";
 import { numberIn, textIn } from "@/components/ui/form-data";
+import { ShownOnce } from "@/components/ui/shown-once";
 import { type Role, role } from "@/lib/access/roles";
 
 const roleHints: Record<Role, string> = {
@@ -21,27 +20,12 @@ const roleHints: Record<Role, string> = {
   admin: "Does everything, settings included.",
 };
 
-function ShownOnce({ token }: { token: string }): ReactNode {
-  return (
-    <div className="flex flex-col gap-4">
-      <Callout tone="attention">Copy it now. It will not be shown again.</Callout>
-      <Field label="Token" hint="Send it in the header Authorization: Bearer.">
-        <Input mono readOnly autoFocus value={token} onFocus={(event) => event.target.select()} />
-      </Field>
-      <FormActions>
-        <CopyButton value={token} />
-        <DialogCancel>Done</DialogCancel>
-      </FormActions>
-    </div>
-  );
-}
-
 export function NewTokenForm(): ReactNode {
   const held = useActor().roles;
   const offered = role.options.filter((one) => one === "viewer" || held.includes(one) || held.includes("admin"));
   const create = useMutation(api.tokens.create.mutationOptions({ meta: { inline: true }, gcTime: 0 }));
   if (create.data) {
-    return <ShownOnce token={create.data.token} />;
+    return <ShownOnce label="Token" hint="Send it in the header Authorization: Bearer." value={create.data.token} />;
   }
 
   function submit(data: FormData): void {

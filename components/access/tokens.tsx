@@ -2,6 +2,7 @@
 
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { KeyRound, Plus } from "lucide-react";
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { api, client } from "@/components/api/client";
 import { paged } from "@/components/api/paging";
@@ -64,9 +65,9 @@ export function Tokens(): ReactNode {
       description={
         <>
           A token acts as you in the REST API, which the{" "}
-          <a href="/api/v1/openapi.json" className="link">
-            OpenAPI document
-          </a>{" "}
+          <Link href="/api-reference" className="link">
+            API reference
+          </Link>{" "}
           describes.
         </>
       }

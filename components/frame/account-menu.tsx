@@ -1,6 +1,6 @@
 "use client";
 
-import { Check, Compass, LogOut, type LucideIcon, Monitor, Moon, Sun } from "lucide-react";
+import { BookOpen, Check, Compass, LogOut, type LucideIcon, Monitor, Moon, Sun } from "lucide-react";
 import Link from "next/link";
 import { DropdownMenu as Menu } from "radix-ui";
 import { type ReactNode, startTransition } from "react";
@@ -73,6 +73,12 @@ export function AccountMenu(): ReactNode {
             <Link href="/welcome">
               <Compass />
               Set-up guide
+            </Link>
+          </Menu.Item>
+          <Menu.Item asChild className={item}>
+            <Link href="/api-reference">
+              <BookOpen />
+              API reference
             </Link>
           </Menu.Item>
           <Menu.Item className={item} onSelect={() => startTransition(() => signOutAction())}>

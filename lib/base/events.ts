@@ -88,6 +88,21 @@ export const eventBody = z.discriminatedUnion("type", [
 
 export type EventBody = z.infer<typeof eventBody>;
 
+/** The events that are worth telling another system of. The rest are the running commentary of a goal's timeline. */
+export const announcedType = z.enum([
+  "goal.status",
+  "run.status",
+  "question.asked",
+  "proposal.created",
+  "proposal.reviewed",
+  "proposal.status",
+  "conflict.status",
+  "winner.picked",
+  "release.changed",
+  "agent.frozen",
+  "change.status",
+]);
+
 export const eventView = z.intersection(
   z.object({
     seq: z.number(),

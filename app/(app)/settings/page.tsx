@@ -6,6 +6,7 @@ import { Providers } from "@/components/providers/providers";
 import { Instance } from "@/components/settings/instance";
 import { Page, PageHeader } from "@/components/ui/page";
 import { Tabs } from "@/components/ui/tabs";
+import { Webhooks } from "@/components/webhooks/webhooks";
 
 export const metadata: Metadata = { title: "Settings" };
 
@@ -18,7 +19,16 @@ export default function SettingsPage(): ReactNode {
         tabs={[
           { value: "models", label: "Models", content: <Providers /> },
           { value: "projects", label: "Projects", content: <Projects /> },
-          { value: "tokens", label: "API tokens", content: <Tokens /> },
+          {
+            value: "tokens",
+            label: "API tokens",
+            content: (
+              <>
+                <Tokens />
+                <Webhooks />
+              </>
+            ),
+          },
           { value: "instance", label: "Instance", content: <Instance /> },
         ]}
       />

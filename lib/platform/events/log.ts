@@ -4,6 +4,7 @@ import { db } from "../db/connection";
 import { insertRows } from "../db/insert-rows";
 import { type Outbox, post, type Tx } from "../db/transact";
 import { maskedJson } from "../masking";
+import { announce } from "./announce";
 import { publish } from "./bus";
 
 /** Who caused an event, and through which interface. */
@@ -54,7 +55,9 @@ const events: Outbox<Entry> = {
 };
 
 export function append(tx: Tx, { stream, unitId = null, by }: Place, { type, data }: EventBody): void {
-  post(tx, events, { stream, type, unitId, actorId: by?.id ?? null, via: by?.via ?? null, data: maskedJson(data) });
+  const entry = { stream, type, unitId, actorId: by?.id ?? null, via: by?.via ?? null, data: maskedJson(data) };
+  post(tx, events, entry);
+  announce(tx, entry);
 }
 
 export function recordChange(tx: Tx, by: Origin, data: Extract<EventBody, { type: "record.changed" }>["data"]): void {

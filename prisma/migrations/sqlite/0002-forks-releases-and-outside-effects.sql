@@ -259,6 +259,32 @@ CREATE TABLE "Replay" (
     CONSTRAINT "Replay_backtestId_fkey" FOREIGN KEY ("backtestId") REFERENCES "Backtest" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
+-- CreateTable
+CREATE TABLE "Webhook" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "url" TEXT NOT NULL,
+    "events" TEXT,
+    "secret" TEXT NOT NULL,
+    "allowPrivateHost" BOOLEAN NOT NULL,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+
+-- CreateTable
+CREATE TABLE "Delivery" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "webhookId" TEXT NOT NULL,
+    "messageId" TEXT NOT NULL,
+    "type" TEXT NOT NULL,
+    "body" TEXT NOT NULL,
+    "status" TEXT NOT NULL,
+    "version" INTEGER NOT NULL DEFAULT 0,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "result" TEXT,
+    "nextAt" DATETIME,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    CONSTRAINT "Delivery_webhookId_fkey" FOREIGN KEY ("webhookId") REFERENCES "Webhook" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
 -- RedefineTables
 PRAGMA defer_foreign_keys=ON;
 PRAGMA foreign_keys=OFF;
@@ -399,6 +425,15 @@ CREATE INDEX "Replay_backtestId_id_idx" ON "Replay"("backtestId", "id");
 
 -- CreateIndex
 CREATE INDEX "Replay_runId_idx" ON "Replay"("runId");
+
+-- CreateIndex
+CREATE INDEX "Delivery_webhookId_id_idx" ON "Delivery"("webhookId", "id");
+
+-- CreateIndex
+CREATE INDEX "Delivery_createdAt_idx" ON "Delivery"("createdAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Delivery_webhookId_messageId_key" ON "Delivery"("webhookId", "messageId");
 
 -- CreateIndex
 CREATE INDEX "Run_releaseId_id_idx" ON "Run"("releaseId", "id");

@@ -1,0 +1,58 @@
+import type { Route, Shape } from "./document";
+
+export type ShownField = { name: string; shape: Shape; required: boolean };
+
+export function typeOf(shape: Shape): string {
+  const values = shape.const === undefined ? shape.enum : [shape.const];
+  if (values) {
+    return values.map((value) => JSON.stringify(value)).join(" | ");
+  }
+  if (shape.anyOf) {
+    return [...new Set(shape.anyOf.map(typeOf))].join(" | ");
+  }
+  return shape.items
+    ? `list of ${typeOf(shape.items)}`
+    : [shape.type ?? (shape.allOf ? "object" : "any")].flat().join(" | ");
+}
+
+/** The forms that a value, or each item of a list, can take, as the fields of each. */
+export function formsOf(shape: Shape): ShownField[][] {
+  if (shape.items || shape.anyOf) {
+    return (shape.anyOf ?? [shape.items ?? {}]).flatMap(formsOf);
+  }
+  if (shape.allOf) {
+    return shape.allOf.flatMap(formsOf);
+  }
+  const fields = Object.entries(shape.properties ?? {});
+  return fields.length === 0
+    ? []
+    : [fields.map(([name, field]) => ({ name, shape: field, required: shape.required?.includes(name) ?? false }))];
+}
+
+function exampleOf(name: string, shape: Shape): unknown {
+  const [first = shape] = shape.anyOf ?? [];
+  const examples: Record<string, () => unknown> = {
+    object: () => requiredOf(first),
+    array: () => [exampleOf(name, first.items ?? {})],
+    boolean: () => true,
+    number: () => 1,
+    integer: () => 1,
+  };
+  return first.const ?? first.enum?.[0] ?? examples[String(first.type)]?.() ?? name.toUpperCase();
+}
+
+function requiredOf(shape: Shape): Record<string, unknown> {
+  const fields = (formsOf(shape)[0] ?? []).filter(({ required }) => required);
+  return Object.fromEntries(fields.map((field) => [field.name, exampleOf(field.name, field.shape)]));
+}
+
+/** A request with every required field, and capitals where the reader is to fill in. */
+export function curlOf({ method, path, query, body }: Route): string {
+  const search = new URLSearchParams(Object.entries(requiredOf(query)).map(([name, value]) => [name, String(value)]));
+  const filled = path.replace(/{\+?(\w+)}/g, (_, name: string) => name.toUpperCase());
+  return [
+    `curl ${method === "GET" ? "" : `-X ${method} `}"$REINS_URL/api/v1${filled}${search.size > 0 ? `?${search}` : ""}"`,
+    '-H "Authorization: Bearer $REINS_TOKEN"',
+    ...(body ? ['-H "Content-Type: application/json"', `-d '${JSON.stringify(requiredOf(body))}'`] : []),
+  ].join(" \\\n  ");
+}

@@ -1,0 +1,36 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { expect } from "@playwright/test";
+import { expectAccessible, field, fill, press, test } from "./goal-fixture";
+
+test("an admin adds a webhook and sees it delivered, and the API reference needs no other host", async ({
+  page,
+  world,
+}) => {
+  const hosts = new Set();
+  page.on("request", (request) => hosts.add(new URL(request.url()).origin));
+  const receiver = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
+  await once(receiver, "listening");
+  await page.goto(`${world.url}/settings?tab=tokens`);
+  await press(page, "New webhook");
+  await fill(page, { Id: "deploys", URL: `http://127.0.0.1:${receiver.address().port}/` });
+  await field(page, "Allow a private address").check();
+  await press(page, "Add webhook");
+  await expect(field(page, "Signing secret")).toHaveValue(/^whsec_/);
+  await press(page, "Done");
+  await press(page, "Deliveries to deploys");
+  await press(page, "Send a test event");
+  await expect(page.getByRole("list", { name: "Deliveries" })).toContainText("Delivered");
+  receiver.close();
+
+  await page.goto(`${world.url}/api-reference`);
+  await field(page, "Search operations").fill("pick winner");
+  await page.getByRole("button", { name: "/goals/{id}/pick-winner" }).click();
+  await expect(page.getByText(`-d '{"unit_id":"UNIT_ID"}'`)).toBeVisible();
+  await expect(page.getByText("This needs the reviewer or admin role.")).toBeVisible();
+  await expectAccessible(page);
+  expect([...hosts]).toEqual([world.url]);
+
+  const metrics = await page.request.get(`${world.url}/api/metrics`);
+  expect(await metrics.text()).toContain("process_resident_memory_bytes");
+});

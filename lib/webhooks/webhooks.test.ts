@@ -1,0 +1,79 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { Webhook } from "standardwebhooks";
+import { expect, it, onTestFinished } from "vitest";
+import { newId } from "@/lib/base/ids";
+import { transact } from "@/lib/platform/db/transact";
+import {
+  createAgent,
+  quiet,
+  reins,
+  restartRuntime,
+  settled,
+  startGoal,
+  until,
+  withRuntime,
+} from "@/lib/testing/runtime";
+
+withRuntime();
+
+/** A receiver on loopback that answers with each status in turn, and then with 204. */
+async function receive(given = {}, ...statuses) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    requests.push({ headers: request.headers, body: await text(request) });
+    response.writeHead(statuses.shift() ?? 204, { location: "/elsewhere" }).end();
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const url = `http://127.0.0.1:${server.address().port}/hook`;
+  const { id, secret } = await reins.webhooks.create({ id: newId("hook"), url, allow_private_host: true, ...given });
+  onTestFinished(async () => {
+    await reins.webhooks.remove({ id });
+    server.close();
+  });
+  const newest = async () => (await reins.webhooks.deliveries({ id })).items[0];
+  return { id, secret, requests, newest };
+}
+
+it("sends the chosen events, signed so that the specification's own library verifies them", async () => {
+  const { id, secret, requests } = await receive({ events: ["goal.status"] });
+  const agent = await createAgent(() => ({ text: "Done." }));
+  const goal = await settled(await startGoal({ agent_id: agent.id }));
+  const messages = requests.map(({ body, headers }) => new Webhook(secret).verify(body, headers));
+  expect(messages.map(({ type, data }) => `${type} ${data.status} ${data.goal_id}`).sort()).toEqual([
+    `goal.status running ${goal.id}`,
+    `goal.status succeeded ${goal.id}`,
+  ]);
+  expect(() => new Webhook(secret).verify(`${requests[0].body} `, requests[0].headers)).toThrow();
+  expect(JSON.stringify(await reins.webhooks.get({ id }))).not.toContain(secret);
+});
+
+it("tries again with the same id, across a restart, and follows no redirect", async () => {
+  const { id, requests, newest } = await receive({}, 307);
+  await reins.webhooks.ping({ id });
+  await until(async () => (await newest()).attempts > 0);
+  await restartRuntime();
+  await quiet();
+  expect(await newest()).toMatchObject({ status: "delivered", attempts: 2, next_attempt_at: null });
+  expect(requests.map(({ headers }) => headers["webhook-id"])).toEqual(Array(2).fill((await newest()).message_id));
+});
+
+it("gives up after its last attempt, until a person sends it again", async () => {
+  const { id, newest } = await receive({}, 500, 500);
+  const delivery = await reins.webhooks.ping({ id });
+  await until(async () => (await newest()).attempts > 0);
+  await transact((tx) => tx.delivery.update({ where: { id: delivery.id }, data: { attempts: 7 } }));
+  await quiet();
+  expect(await newest()).toMatchObject({ status: "failed", result: "It answered 500." });
+  await reins.webhooks.redeliver({ id: delivery.id });
+  await quiet();
+  expect((await newest()).status).toBe("delivered");
+});
+
+it("reaches no private address unless it was allowed to", async () => {
+  const { id, requests, newest } = await receive({ allow_private_host: false });
+  await reins.webhooks.ping({ id });
+  expect(await until(async () => (await newest()).result)).toContain("allow_private_host");
+  expect(requests).toEqual([]);
+});
