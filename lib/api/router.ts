@@ -22,8 +22,9 @@ import { releaseOperations } from "@/lib/releases/operations";
 import { regressionOperations } from "@/lib/releases/regressions/operations";
 import { standingOperations } from "@/lib/releases/standing-operations";
 import { questionOperations, runOperations } from "@/lib/runs/operations";
+import { writeOperations } from "@/lib/runs/writes/operations";
 import { sampleOperations } from "@/lib/sample/operations";
-import { mcpServerOperations } from "@/lib/tools/mcp/operations";
+import { mcpServerOperations, mcpToolOperations } from "@/lib/tools/mcp/operations";
 import { changeOperations, resourceOperations } from "@/lib/undo/operations";
 import { webhookOperations } from "@/lib/webhooks/operations";
 
@@ -51,6 +52,8 @@ export const router = {
   resources: resourceOperations,
   changes: changeOperations,
   mcpServers: mcpServerOperations,
+  mcpTools: mcpToolOperations,
+  mcpWrites: writeOperations,
   webhooks: webhookOperations,
   inbox: inboxOperations,
   live: liveOperations,

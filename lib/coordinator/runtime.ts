@@ -10,6 +10,9 @@ import { releaseHandlers } from "@/lib/releases/handlers";
 import { regressionHandlers } from "@/lib/releases/regressions/handlers";
 import { executeRun } from "@/lib/runs/execute-run";
 import { executeRunJob, runChangedJob, signalRaisedJob, unitAnsweredJob } from "@/lib/runs/jobs";
+import { giveUpOnSentWrites } from "@/lib/runs/writes/ledger";
+import { closeIdleConnections } from "@/lib/tools/mcp/run-connections";
+import { rememberServerSecrets } from "@/lib/tools/mcp/server";
 import { undoHandlers } from "@/lib/undo/handlers";
 import { webhookHandlers } from "@/lib/webhooks/handlers";
 import { followJob, landJob, proposeJob } from "./jobs";
@@ -26,6 +29,8 @@ export async function startRuntime(): Promise<void> {
   await prepareProofKey();
   await rememberProviderKeys();
   await rememberProjectSecrets();
+  await rememberServerSecrets();
+  await giveUpOnSentWrites();
   await reclaimWorkspaces();
   const jobs = new JobRunner([
     handle(executeRunJob, executeRun, limits.concurrentRuns),
@@ -48,6 +53,7 @@ export async function stopRuntime(): Promise<void> {
   const { jobs } = state;
   state.jobs = undefined;
   await jobs?.stop();
+  await closeIdleConnections();
   await closeWorkspaces();
   await closeDatabase();
 }

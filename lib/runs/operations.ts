@@ -95,9 +95,16 @@ export const questionOperations = {
   answer: operation("questions.answer", {
     method: "POST",
     path: "/questions/{id}/answer",
-    summary: "Answer a question, or allow or refuse a command",
+    summary: "Answer a question, allow or refuse a command or a call, or say whether a write took effect",
   })
-    .input(closedObject({ ...byId.shape, answer: prompt.optional(), allow: z.boolean().optional() }))
+    .input(
+      closedObject({
+        ...byId.shape,
+        answer: prompt.optional(),
+        allow: z.boolean().optional(),
+        happened: z.boolean().optional(),
+      }),
+    )
     .output(questionView)
     .handler(async ({ input, context }) => showQuestion(await answerQuestion(context.actor, input))),
 };

@@ -3,6 +3,7 @@ import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import type { Question, Run, Step } from "@/prisma/generated/client";
 import { failureKind } from "./failures";
+import { aboutOf } from "./questions";
 import { type QuestionView, type RunView, type StepView, stepContent } from "./schema";
 
 /** Reads the runs' costs in one go, and returns the function that shows each of them. */
@@ -59,5 +60,15 @@ export function showStep(step: Step): StepView {
 export function showQuestion(question: Question): QuestionView {
   const { id, kind, status, text, answer, allow } = question;
   const owner = { run_id: question.runId, goal_id: question.goalId, unit_id: question.unitId };
-  return { id, kind, status, text, answer, allow, ...owner, created_at: question.createdAt.toISOString() };
+  return {
+    id,
+    kind,
+    status,
+    text,
+    about: aboutOf(question),
+    answer,
+    allow,
+    ...owner,
+    created_at: question.createdAt.toISOString(),
+  };
 }

@@ -4,7 +4,10 @@ import { type StarterId, starterYaml } from "@/lib/agents/starters";
 /** The id of both the sample's project and its provider. */
 export const SAMPLE = "sample";
 
-export type Part = "coder" | "planner" | "reviewer" | "reconciler" | "writer" | "editor";
+/** A part that is not in `cast` is saved by its own story. */
+export const parts = ["coder", "planner", "reviewer", "reconciler", "writer", "editor", "triager"] as const;
+
+export type Part = (typeof parts)[number];
 
 export function agentId(part: Part): string {
   return `${SAMPLE}-${part}`;

@@ -13,7 +13,7 @@ import { createProject } from "@/lib/projects/create-project";
 import { loadInstanceSettings } from "@/lib/projects/instance-settings";
 import { defaultSettings, type ProjectSettings } from "@/lib/projects/settings";
 import { startSingleRun } from "@/lib/runs/single-runs";
-import { agentId, cast, SAMPLE } from "./cast";
+import { agentId, cast, parts, SAMPLE } from "./cast";
 import { LIBRARY_TESTS } from "./library";
 import { removeSample } from "./remove-sample";
 import { createRepository, repositoryPath } from "./repository";
@@ -43,7 +43,7 @@ async function refuseTakenIds(): Promise<void> {
   const own = {
     project: await db().project.findMany({ where: { id: SAMPLE, sample: false }, select }),
     provider: await db().provider.findMany({ where: { id: SAMPLE, kind: { not: "scripted" } }, select }),
-    agent: await db().agent.findMany({ where: { id: { in: Object.keys(cast) }, sample: false }, select }),
+    agent: await db().agent.findMany({ where: { id: { in: parts.map(agentId) }, sample: false }, select }),
   };
   const taken = Object.entries(own).flatMap(([kind, rows]) => rows.map(({ id }) => `your ${kind} "${id}"`));
   if (taken.length > 0) {
@@ -100,8 +100,8 @@ async function addStories(actor: Actor): Promise<string> {
   }
   const openingId = await addDraft(actor, opening.goal);
   await startGoal(actor, openingId);
-  for (const story of stories.filter((one) => "run" in one)) {
-    await startSingleRun(actor, story.run);
+  for (const story of stories.filter((one) => "run" in one || "perform" in one)) {
+    await ("run" in story ? startSingleRun(actor, story.run) : story.perform(actor));
   }
   await transact(async (tx) => {
     await writeState(tx, { ...(await readState(tx)), openingId });

@@ -100,6 +100,7 @@ async function deleteGoals(tx: Tx, held: Holdings): Promise<void> {
 }
 
 async function deleteCast(tx: Tx, actor: Actor, { agentIds }: Holdings): Promise<void> {
+  await tx.job.deleteMany({ where: { queue: { in: agentIds.map((id) => `canary:${id}`) } } });
   await tx.draw.deleteMany({ where: { agentId: { in: agentIds } } });
   await tx.event.deleteMany({ where: { stream: { in: agentIds.map(agentStream) } } });
   await tx.stream.deleteMany({ where: { id: { in: agentIds.map(agentStream) } } });

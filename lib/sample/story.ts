@@ -1,3 +1,4 @@
+import type { Actor } from "@/lib/access/actor";
 import type { NewGoal } from "@/lib/goals/schema";
 import type { Scene, Script, ScriptedReply } from "@/lib/models/script";
 import type { NewRun } from "@/lib/runs/schema";
@@ -5,10 +6,14 @@ import { modelOf, type Part } from "./cast";
 import { LIBRARY_TESTS } from "./library";
 
 /**
- * One thing that the sample shows: a draft goal or a run, and what the agents say in it. Stories run in any order,
+ * One thing that the sample shows: a draft goal, a run or a few acts of its own, and what the agents say in it. Stories run in any order,
  * so each writes whole files, and only files that no other story touches, unless a conflict is its point.
  */
-export type Story = { script: Script } & ({ goal: NewGoal } | { run: NewRun });
+export type Story = { script: Script } & (
+  | { goal: NewGoal }
+  | { run: NewRun }
+  | { perform(actor: Actor): Promise<void> }
+);
 
 type Call = NonNullable<ScriptedReply["tool_calls"]>[number];
 

@@ -174,6 +174,7 @@ CREATE TABLE "Release" (
     "trial" TEXT,
     "judgement" TEXT,
     "promotedAt" DATETIME,
+    "alertedAt" DATETIME,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
     CONSTRAINT "Release_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "Agent" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
@@ -184,17 +185,6 @@ CREATE TABLE "AcceptedRun" (
     "releaseId" TEXT NOT NULL,
     "author" TEXT NOT NULL,
     CONSTRAINT "AcceptedRun_releaseId_fkey" FOREIGN KEY ("releaseId") REFERENCES "Release" ("id") ON DELETE CASCADE ON UPDATE CASCADE
-);
-
--- CreateTable
-CREATE TABLE "ReleaseAlert" (
-    "id" TEXT NOT NULL PRIMARY KEY,
-    "releaseId" TEXT NOT NULL,
-    "causeId" TEXT,
-    "reason" TEXT NOT NULL,
-    "dismissed" BOOLEAN NOT NULL DEFAULT false,
-    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    CONSTRAINT "ReleaseAlert_releaseId_fkey" FOREIGN KEY ("releaseId") REFERENCES "Release" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -391,16 +381,13 @@ CREATE INDEX "Receipt_changeId_id_idx" ON "Receipt"("changeId", "id");
 CREATE INDEX "Release_stage_agentId_idx" ON "Release"("stage", "agentId");
 
 -- CreateIndex
+CREATE INDEX "Release_alertedAt_idx" ON "Release"("alertedAt");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Release_agentId_number_key" ON "Release"("agentId", "number");
 
 -- CreateIndex
 CREATE INDEX "AcceptedRun_releaseId_idx" ON "AcceptedRun"("releaseId");
-
--- CreateIndex
-CREATE INDEX "ReleaseAlert_dismissed_id_idx" ON "ReleaseAlert"("dismissed", "id");
-
--- CreateIndex
-CREATE UNIQUE INDEX "ReleaseAlert_releaseId_causeId_key" ON "ReleaseAlert"("releaseId", "causeId");
 
 -- CreateIndex
 CREATE INDEX "RegressionCheck_agentId_status_id_idx" ON "RegressionCheck"("agentId", "status", "id");
