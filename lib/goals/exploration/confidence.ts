@@ -1,0 +1,21 @@
+export type Claim = { summary: string; confidence: number | null };
+
+/** Markdown's marks may stand anywhere among its words. */
+const STATEMENT =
+  /confidence[\s*_`:=≈~–—]{0,12}(?:(?:is|of|about|level)[\s*_`:~]{1,8}){0,2}(\d{1,3}(?:\.\d{1,4})?) ?%/gi;
+
+/**
+ * The last percentage that a reply gives as its confidence. A line that says nothing else is left out of the summary.
+ * It is only ever shown, so a misreading routes nothing.
+ */
+export function readClaim(reply: string): Claim {
+  const statement = [...reply.matchAll(STATEMENT)].at(-1);
+  const confidence = Number(statement?.[1]);
+  if (!statement || confidence > 100) {
+    return { summary: reply.trim(), confidence: null };
+  }
+  const before = reply.slice(0, statement.index).split("\n");
+  const after = reply.slice(statement.index + statement[0].length).split("\n");
+  const standsAlone = !/[\p{L}\p{N}]/u.test(`${before.pop()}${after.shift()}`);
+  return { summary: (standsAlone ? [...before, ...after].join("\n") : reply).trim(), confidence };
+}

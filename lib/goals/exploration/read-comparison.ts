@@ -1,0 +1,120 @@
+import { engineOf } from "@/lib/agents/definition";
+import { loadRevision } from "@/lib/agents/revisions";
+import { ReinsError } from "@/lib/base/errors";
+import { db } from "@/lib/platform/db/connection";
+import { fromJson } from "@/lib/platform/db/stored";
+import { readEvents } from "@/lib/platform/events/log";
+import { projectRow } from "@/lib/projects/project";
+import { getProof } from "@/lib/proofs/read-proofs";
+import { loadProposal } from "@/lib/proposals/proposal";
+import type { ChangedFile } from "@/lib/proposals/schema";
+import { showProposal } from "@/lib/proposals/views";
+import type { Unit } from "@/prisma/generated/client";
+import { holderOf } from "../forks";
+import { loadGoal } from "../goal";
+import { staffing, type UnitView } from "../schema";
+import { unfinished } from "../states";
+import { loadUnit } from "../units";
+import { showUnits } from "../views";
+import type { Comparison, Contender } from "./comparison-schema";
+import { readClaim } from "./confidence";
+import { coverageOf } from "./coverage";
+
+type Work = Omit<Contender, "name" | "can_win"> & { files: ChangedFile[] };
+
+/** An experiment gives up its place to the winner, so it is found through one of its forks. */
+async function holderFor(unit: Unit): Promise<Unit> {
+  const where = { goalId: unit.goalId, forkedFrom: unit.id };
+  const fork = unit.kind === "experiment" ? await db().unit.findFirst({ where }) : null;
+  return holderOf(db(), fork ?? unit);
+}
+
+/** The number in a fork's key, which a redirect keeps. The original has none, and counts as 0. */
+function numberOf({ key, fork_reason }: UnitView): number {
+  return fork_reason === null ? 0 : Number(/(?:^|-)fork-(\d+)$/.exec(key)?.[1] ?? 0);
+}
+
+/** A fork that was redirected is left out, since its successor stands for it. */
+async function membersOf(holder: Unit): Promise<UnitView[]> {
+  const rivals = await db().unit.findMany({
+    where: { rivalOf: holder.id, status: { not: "superseded" } },
+    select: { id: true },
+  });
+  if (rivals.length === 0) {
+    throw new ReinsError("not_found", "This unit has no fork to compare it with. Fork it from its start or a step.");
+  }
+  const units = await showUnits(holder.goalId, [holder.id, ...rivals.map(({ id }) => id)]);
+  return units.filter(({ kind }) => kind !== "experiment").toSorted((a, b) => numberOf(a) - numberOf(b));
+}
+
+async function workOf(unit: UnitView): Promise<Work> {
+  const runs = await db().run.findMany({
+    where: { id: { in: unit.run_ids } },
+    orderBy: { id: "asc" },
+    omit: { input: true, output: true },
+  });
+  const run = runs.at(-1);
+  const revision = run && (await loadRevision(db(), run.agentId, run.revision));
+  const proposal = unit.proposal_id ? showProposal(await loadProposal(db(), unit.proposal_id)) : null;
+  const files = proposal?.files ?? [];
+  const commits = proposal ?? { base_commit: run?.baseCommit ?? null, commit: run?.headCommit ?? null };
+  return {
+    unit,
+    ...readClaim(unit.output ?? ""),
+    model: revision ? engineOf(revision.definition).model : (unit.llm?.model ?? null),
+    checks: run?.finishedAt ? (await getProof(run.id)).checks : [],
+    proposal: proposal && { ...proposal, files: [] },
+    files,
+    additions: files.reduce((sum, file) => sum + file.additions, 0),
+    deletions: files.reduce((sum, file) => sum + file.deletions, 0),
+    duration_ms: runs.reduce((sum, { workedMs }) => sum + workedMs, 0),
+    base_commit: commits.base_commit,
+    commit: commits.commit,
+  };
+}
+
+async function latestPick(goalId: string, members: UnitView[]): Promise<Comparison["pick"]> {
+  if (members.every(({ picked_by }) => picked_by === null)) {
+    return null;
+  }
+  const row = await db().event.findFirst({
+    where: { stream: goalId, type: "winner.picked", unitId: { in: members.map(({ id }) => id) } },
+    orderBy: { seq: "desc" },
+    select: { seq: true },
+  });
+  const [event] = row ? await readEvents(goalId, row.seq - 1, 1) : [];
+  if (event?.type !== "winner.picked") {
+    return null;
+  }
+  const { unit_id, notes } = event.data;
+  return { unit_id, notes, by: event.actor?.name ?? "Someone", at: event.created_at };
+}
+
+/** The units that contend for one place in a goal, whichever of them is named. */
+export async function readComparison(unitId: string): Promise<Comparison> {
+  const holder = await holderFor(await loadUnit(db(), unitId));
+  const goal = await loadGoal(db(), holder.goalId);
+  const members = await membersOf(holder);
+  const works = await Promise.all(members.map(workOf));
+  const isOpen = members.some(({ rival_of, status }) => rival_of !== null && unfinished.includes(status));
+  const isReady = ({ id, kind, status }: UnitView): boolean =>
+    kind === "task" && (status === "in_review" || (status === "done" && id === holder.id));
+  const experiment = holder.parentId === null ? fromJson(staffing, goal.staffing).experiment : undefined;
+  return {
+    goal_id: goal.id,
+    holder_id: holder.id,
+    title: holder.parentId === null ? goal.title : (members[0] ?? holder).title,
+    scripted: goal.scripted,
+    strategy: experiment?.strategy ?? null,
+    project_id: goal.projectId,
+    target_branch: goal.projectId && (await projectRow(db(), goal.projectId)).targetBranch,
+    open: isOpen,
+    contenders: works.map(({ files: _files, ...work }) => ({
+      ...work,
+      name: numberOf(work.unit) === 0 ? "Original" : `Fork ${numberOf(work.unit)}`,
+      can_win: isOpen && isReady(work.unit),
+    })),
+    coverage: coverageOf(works.map(({ files }) => files)),
+    pick: await latestPick(goal.id, members),
+  };
+}
