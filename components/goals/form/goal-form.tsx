@@ -11,12 +11,13 @@ import { Button } from "@/components/ui/button";
 import { Field, Select } from "@/components/ui/field";
 import { Form, FormActions, FormError } from "@/components/ui/form";
 import { useLeaveWarning } from "@/components/ui/use-leave-warning";
-import { useUrlState } from "@/components/ui/use-url-state";
+import { useUrlChoice } from "@/components/ui/use-url-state";
 import type { AgentSummary } from "@/lib/agents/schema";
 import type { GoalView, NewGoal } from "@/lib/goals/schema";
 import type { ProjectView } from "@/lib/projects/schema";
 import type { GoalSettings } from "@/lib/projects/settings";
 import { describeGates } from "../describe-gates";
+import { ExperimentFields, readExperiment, spellExperiment } from "./experiment-fields";
 import { GoalWords, wordsIn } from "./goal-words";
 import { overridesIn, useInherited } from "./settings";
 import { type Staffing, StaffingChoice } from "./staffing-choice";
@@ -25,9 +26,9 @@ import { useSaveGoal } from "./use-save-goal";
 type GoalFormProps = { saved: GoalView | undefined; agents: AgentSummary[]; projects: ProjectView[] };
 
 function useStaffing(draft: GoalView["draft"] | undefined): [Staffing, (staffing: Staffing) => void] {
-  const alone = draft?.plan ? "plan" : "agent";
-  const [value, set] = useUrlState("by", draft?.tasks ? "team" : alone);
-  return [value === "team" || value === "plan" ? value : "agent", set];
+  const saved = { team: draft?.tasks, plan: draft?.plan, experiment: draft?.experiment };
+  const others = ["team", "plan", "experiment"] as const;
+  return useUrlChoice("by", [others.find((staffing) => saved[staffing]) ?? "agent", "agent", ...others]);
 }
 
 function describePlanning({ planner_agent_id, review_plan }: GoalSettings): string {
@@ -36,6 +37,17 @@ function describePlanning({ planner_agent_id, review_plan }: GoalSettings): stri
   }
   const then = review_plan ? "It waits for you before it runs." : "To edit it before it runs, see Review below.";
   return `${planner_agent_id} writes the plan. ${then}`;
+}
+
+function describeTerms(settings: GoalSettings, staffing: Staffing, projectId: string): string {
+  if (projectId === "") {
+    return "With no project, no file changes and nothing meets a gate.";
+  }
+  if (staffing === "experiment") {
+    const gates = describeGates({ ...settings, workspace_review_policy: "human_required" }, false);
+    return `No fork lands by itself, whatever the review policy. ${gates}`;
+  }
+  return describeGates(settings, staffing !== "agent");
 }
 
 function ProjectOptions({ projects }: Pick<GoalFormProps, "projects">): ReactNode {
@@ -62,6 +74,7 @@ export function GoalForm(props: GoalFormProps): ReactNode {
   const [staffing, setStaffing] = useStaffing(saved?.draft);
   const [projectId, setProjectId] = useState(firstProject(props));
   const [chosenAgentId, setAgentId] = useState(saved?.draft?.agent_id);
+  const [experiment, setExperiment] = useState(spellExperiment(saved?.draft?.experiment));
   const [budgetText, setBudgetText] = useState(spellBudget(saved?.budget));
   const [overrides, setOverrides] = useState(saved?.settings);
   const [typed, setTyped] = useState(false);
@@ -78,12 +91,19 @@ export function GoalForm(props: GoalFormProps): ReactNode {
   const busy = save.isPending || save.isSuccess;
   useLeaveWarning((typed || team.edited) && !busy);
 
-  function staff(): Pick<NewGoal, "agent_id" | "plan" | "tasks"> | null {
-    if (staffing !== "team") {
-      return staffing === "plan" ? { plan: true } : { agent_id: agentId };
+  function staff(): Pick<NewGoal, "agent_id" | "plan" | "tasks" | "experiment"> | null {
+    switch (staffing) {
+      case "agent":
+        return { agent_id: agentId };
+      case "plan":
+        return { plan: true };
+      case "experiment":
+        return { experiment: readExperiment(experiment) };
+      case "team": {
+        const tasks = team.handIn();
+        return tasks && { tasks };
+      }
     }
-    const tasks = team.handIn();
-    return tasks && { tasks };
   }
 
   function submit(data: FormData, start: boolean): void {
@@ -127,14 +147,13 @@ export function GoalForm(props: GoalFormProps): ReactNode {
       )}
       {staffing === "plan" && <p className="text-muted">{describePlanning(settings)}</p>}
       {staffing === "team" && <TeamEditor team={team} />}
+      {staffing === "experiment" && (
+        <ExperimentFields value={experiment} onChange={setExperiment} workerAgentId={workerAgentId} />
+      )}
       <div className="space-y-2">
         <div>
           <h2 className="font-medium">Gates and settings</h2>
-          <p className="text-muted">
-            {projectId
-              ? describeGates(settings, staffing !== "agent")
-              : "With no project, no file changes and nothing meets a gate."}
-          </p>
+          <p className="text-muted">{describeTerms(settings, staffing, projectId)}</p>
         </div>
         <GoalDefaults saved={saved?.settings ?? {}} inherited={inherited} />
       </div>

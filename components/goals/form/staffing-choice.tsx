@@ -1,10 +1,11 @@
-import { Bot, ListTree, Workflow } from "lucide-react";
+import { Bot, GitFork, ListTree, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 
 const choices = [
   { value: "agent", icon: Bot, label: "One agent", detail: "It does the whole job." },
   { value: "plan", icon: ListTree, label: "Plan it", detail: "A planner splits it into tasks." },
   { value: "team", icon: Workflow, label: "Goal team", detail: "You draw or paste the tasks." },
+  { value: "experiment", icon: GitFork, label: "Experiment", detail: "Forks compete, and you pick one." },
 ] as const;
 
 export type Staffing = (typeof choices)[number]["value"];
@@ -15,7 +16,7 @@ export function StaffingChoice({ value, onChange }: StaffingChoiceProps): ReactN
   return (
     <fieldset className="min-w-0">
       <legend className="mb-1.5 font-medium">Who does the work</legend>
-      <div className="grid gap-2 sm:grid-cols-3">
+      <div className="grid gap-2 sm:grid-cols-2 lg:grid-cols-4">
         {choices.map(({ icon: Icon, label, detail, ...choice }) => (
           <label
             key={choice.value}

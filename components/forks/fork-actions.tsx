@@ -1,0 +1,46 @@
+"use client";
+
+import { Columns2, History } from "lucide-react";
+import type { ReactNode } from "react";
+import { useUnits } from "@/components/goals/units";
+import { ButtonLink } from "@/components/ui/button";
+import type { UnitView } from "@/lib/goals/schema";
+import { hasRun, InjectConstraint, RunWithDifferentModel } from "./fork-dialogs";
+import { compareUrl, nameOfComparison } from "./names";
+
+const REDIRECTABLE: UnitView["status"][] = ["running", "paused", "blocked"];
+const COMPLETED: UnitView["status"][] = ["in_review", "done"];
+
+function Compare({ unit }: { unit: UnitView }): ReactNode {
+  const holderId = unit.rival_of ?? unit.id;
+  const rivals = [...useUnits().byId.values()].filter(({ rival_of }) => rival_of === holderId);
+  const isExperiment = unit.kind === "experiment" || rivals.some(({ fork_reason }) => fork_reason === "experiment");
+  // An experiment that is superseded has handed its forks to the winner.
+  if (!rivals.some(hasRun) && !(unit.kind === "experiment" && unit.status === "superseded")) {
+    return null;
+  }
+  return (
+    <ButtonLink href={compareUrl(unit)}>
+      <Columns2 />
+      {nameOfComparison(isExperiment)}
+    </ButtonLink>
+  );
+}
+
+/** The ways to explore from one unit, as buttons for the caller to lay out. */
+export function ForkActions({ unit }: { unit: UnitView }): ReactNode {
+  const runId = unit.run_ids.at(-1);
+  return (
+    <>
+      <Compare unit={unit} />
+      {hasRun(unit) && REDIRECTABLE.includes(unit.status) && <InjectConstraint unit={unit} />}
+      {hasRun(unit) && COMPLETED.includes(unit.status) && <RunWithDifferentModel unit={unit} />}
+      {runId && (
+        <ButtonLink href={`/runs/${runId}/replay`}>
+          <History />
+          Trajectory Replay
+        </ButtonLink>
+      )}
+    </>
+  );
+}
