@@ -19,7 +19,7 @@ export type PatchViewProps = {
   review: Reviewing | undefined;
 };
 
-const HIGHLIGHTED_LINES = 10_000;
+export const HIGHLIGHTED_LINES = 10_000;
 const NO_LINES: Line[] = [];
 
 /** The real name never passes through the parser, so none can be taken for a header. */
@@ -51,7 +51,7 @@ function nameButtons(host: HTMLElement): void {
 }
 
 /** Only the lines near the window are drawn for a diff inside this. */
-function NearWindow({ children }: { children: ReactNode }): ReactNode {
+export function NearWindow({ children }: { children: ReactNode }): ReactNode {
   const [virtualizer] = useState(() => new Virtualizer());
   useEffect(() => {
     virtualizer.setup(document);

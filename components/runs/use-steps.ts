@@ -1,21 +1,33 @@
 "use client";
 
-import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { type QueryKey, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { api, client } from "@/components/api/client";
 import { everyItem } from "@/components/api/paging";
 import { limits } from "@/lib/base/limits";
+import type { Page } from "@/lib/base/pages";
+import type { TrajectoryStep } from "@/lib/goals/exploration/replay-schema";
 import type { StepView } from "@/lib/runs/schema";
 
-/** A run's whole transcript. Steps are only ever added, so each refresh asks for the new ones alone. */
-export function useSteps(id: string): UseQueryResult<StepView[]> {
+type StepList<Step> = (query: { id: string; cursor: string | undefined; limit: number }) => Promise<Page<Step>>;
+
+/** Steps are only ever added, so each refresh asks for the new ones alone. */
+function useAll<Step extends StepView>(key: QueryKey, list: StepList<Step>, id: string): UseQueryResult<Step[]> {
   return useQuery({
-    queryKey: [...api.runs.steps.key(), "all", id],
+    queryKey: [...key, "all", id],
     async queryFn({ client: queries, queryKey }) {
-      const known = queries.getQueryData<StepView[]>(queryKey) ?? [];
-      const added = await everyItem(({ cursor = known.at(-1)?.id }) =>
-        client.runs.steps({ id, cursor, limit: limits.pageSize }),
-      );
+      const known = queries.getQueryData<Step[]>(queryKey) ?? [];
+      const added = await everyItem(({ cursor = known.at(-1)?.id }) => list({ id, cursor, limit: limits.pageSize }));
       return [...known, ...added];
     },
   });
+}
+
+/** A run's whole transcript. */
+export function useSteps(id: string): UseQueryResult<StepView[]> {
+  return useAll(api.runs.steps.key(), client.runs.steps, id);
+}
+
+/** The same, after the steps that the run inherits. */
+export function useTrajectory(id: string): UseQueryResult<TrajectoryStep[]> {
+  return useAll(api.exploration.trajectory.key(), client.exploration.trajectory, id);
 }
