@@ -17,10 +17,12 @@ import { Details } from "./details";
 import { EarlierReviews } from "./earlier-reviews";
 import { EvidenceSection } from "./evidence";
 import { ProposalChanges } from "./proposal-changes";
+import { RivalNote } from "./rival-note";
 import { targetOf } from "./stage";
 import { StageBadge } from "./stage-badge";
 import { Standing } from "./standing";
 import { filesQuery } from "./use-changes";
+import { useRivalry } from "./use-rivalry";
 import { useViewed, type Viewed } from "./use-viewed";
 
 function Heading({ proposal }: { proposal: ProposalDetail }): ReactNode {
@@ -47,11 +49,13 @@ function Heading({ proposal }: { proposal: ProposalDetail }): ReactNode {
 
 function Review({ proposal, viewed }: { proposal: ProposalDetail; viewed: Viewed | undefined }): ReactNode {
   const jump = useJump();
+  const rivalry = useRivalry(proposal);
   return (
     <>
       <Heading proposal={proposal} />
-      <div className="mb-6 empty:hidden">
-        <Standing proposal={proposal} />
+      <div className="mb-6 space-y-3 empty:hidden">
+        {!(rivalry && proposal.status === "pending") && <Standing proposal={proposal} />}
+        {rivalry && <RivalNote {...rivalry} />}
       </div>
       <div className="mb-6 grid gap-x-12 gap-y-6 border-b pb-6 lg:grid-cols-[minmax(0,1fr)_15rem]">
         <div className="min-w-0 *:space-y-2 [&>section+section]:mt-6!">

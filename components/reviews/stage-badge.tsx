@@ -12,6 +12,9 @@ export function StageBadge({ proposal }: { proposal: ProposalView }): ReactNode 
   if (stage === "held" && proposal.pull_request) {
     return <Status of="proposal" value="pull_request" />;
   }
+  if (stage === "frozen") {
+    return <Status of="proposal" value="held" reason={proposal.waiting_on} />;
+  }
   if (isDropped(proposal)) {
     return <Status of="proposal" value="dropped" />;
   }

@@ -1,4 +1,5 @@
 import type { ProposalDetail, ProposalView } from "@/lib/proposals/schema";
+import { HELD_BY_FREEZE } from "@/lib/proposals/states";
 
 /** A status, with `pending` and `approved` told apart by what each is waiting for. */
 export type Stage =
@@ -7,7 +8,8 @@ export type Stage =
   | "agent_review"
   | "countdown"
   | "landing"
-  | "held";
+  | "held"
+  | "frozen";
 
 export type Verdict = "reject" | "requestChanges" | "approve";
 
@@ -17,7 +19,7 @@ export function stageOf(proposal: Pick<ProposalView, "status" | "review_run_id" 
       return proposal.review_run_id === null ? "needs_review" : "agent_review";
     case "approved":
       if (proposal.waiting_on !== null) {
-        return "held";
+        return proposal.waiting_on === HELD_BY_FREEZE ? "frozen" : "held";
       }
       return proposal.apply_at === null ? "landing" : "countdown";
     default:
@@ -31,6 +33,7 @@ export const openVerdicts: Record<Stage, Verdict[]> = {
   agent_review: ["reject", "requestChanges", "approve"],
   countdown: ["reject", "requestChanges", "approve"],
   held: ["reject", "requestChanges"],
+  frozen: ["reject", "requestChanges", "approve"],
   conflicted: ["reject"],
   landing: [],
   checks_failed: [],

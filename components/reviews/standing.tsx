@@ -69,6 +69,12 @@ export function Standing({ proposal }: { proposal: ProposalDetail }): ReactNode 
           {visibleLines(proposal.waiting_on ?? "")}
         </Callout>
       );
+    case "frozen":
+      return (
+        <Callout tone="attention" title="Held up by a freeze">
+          {approval} {proposal.waiting_on}
+        </Callout>
+      );
     case "applied":
       return <Landed proposal={proposal} />;
     case "reverted":

@@ -3,6 +3,7 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, client } from "@/components/api/client";
+import { PickEffects } from "@/components/compare/pick-effects";
 import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
@@ -13,6 +14,7 @@ import type { ProposalDetail } from "@/lib/proposals/schema";
 import { CommentList } from "./comment-list";
 import { targetOf, type Verdict } from "./stage";
 import { useDraft } from "./use-draft";
+import { useRivalry } from "./use-rivalry";
 
 type Wording = { title: string; effect: string; action: string };
 
@@ -43,6 +45,11 @@ function wordingOf(verdict: Verdict, proposal: ProposalDetail): Wording {
   }
 }
 
+const rivalEffects: Partial<Record<Verdict, string>> = {
+  approve: "This is a fork, so to approve it is to pick it as the winner.",
+  reject: "This fork is cancelled for good. The work that it competes with stays as it is.",
+};
+
 type VerdictDialogProps = { proposal: ProposalDetail; verdict: Verdict; onClose: () => void };
 
 export function VerdictDialog({ proposal, verdict, onClose }: VerdictDialogProps): ReactNode {
@@ -50,6 +57,7 @@ export function VerdictDialog({ proposal, verdict, onClose }: VerdictDialogProps
   const draft = useDraft(proposal.id);
   const { notes, comments } = draft;
   const { title, effect, action } = wordingOf(verdict, proposal);
+  const rivalry = useRivalry(proposal);
   const isFeedback = verdict === "requestChanges";
   const send = useMutation({
     mutationFn: () => client.proposals[verdict]({ id: proposal.id, commit: proposal.commit, notes, comments }),
@@ -63,8 +71,11 @@ export function VerdictDialog({ proposal, verdict, onClose }: VerdictDialogProps
     meta: { inline: true },
   });
   return (
-    <Dialog open onOpenChange={onClose} title={title} description={effect}>
+    <Dialog open onOpenChange={onClose} title={title} description={(rivalry && rivalEffects[verdict]) ?? effect}>
       <Form onSubmit={() => send.mutate()}>
+        {verdict === "approve" && rivalry?.contender.can_win && (
+          <PickEffects comparison={rivalry.comparison} winner={rivalry.contender} />
+        )}
         <Field label="Notes" hint={isFeedback && comments.length === 0 ? "Say what should change." : "Optional."}>
           <Textarea
             value={notes}

@@ -1,10 +1,11 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
-import { GitPullRequest, GitPullRequestArrow, Timer } from "lucide-react";
+import { GitPullRequest, GitPullRequestArrow, Snowflake, Timer } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api, client } from "@/components/api/client";
 import { PullRequestLink } from "@/components/reviews/pull-request-link";
+import { stageOf } from "@/components/reviews/stage";
 import { TimeLeft } from "@/components/reviews/time-left";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { DialogCancel, FormDialog } from "@/components/ui/dialog";
@@ -58,6 +59,18 @@ export function CountdownCard({ proposal, applyAt }: { proposal: ProposalView; a
 
 export function LandingCard({ proposal }: { proposal: ProposalView }): ReactNode {
   const { id, unit_id, waiting_on, pull_request } = proposal;
+  if (stageOf(proposal) === "frozen") {
+    return (
+      <NeedCard icon={<Snowflake />} title="Held up by a freeze" subject={<UnitName id={unit_id} />}>
+        <p>{waiting_on}</p>
+        <NeedActions>
+          <ButtonLink href={`/reviews/${id}`} variant="primary">
+            Review
+          </ButtonLink>
+        </NeedActions>
+      </NeedCard>
+    );
+  }
   return (
     <NeedCard
       icon={<GitPullRequestArrow />}
