@@ -4,7 +4,8 @@ import { transact } from "@/lib/platform/db/transact";
 import { INSTANCE, readEvents } from "@/lib/platform/events/log";
 import { createActor, withDatabase } from "@/lib/testing/database";
 import { readDefinition } from "./read-definition";
-import { loadRevision, requireAgents, servingRevision } from "./revisions";
+import { loadRevision, requireAgents } from "./revisions";
+import { keptRevision, loadServing } from "./routing";
 import { saveAgent } from "./save-agent";
 
 withDatabase();
@@ -40,6 +41,8 @@ beforeAll(async () => {
   await save(CLEAN);
 });
 
+const serving = async (id) => keptRevision(db(), await loadServing(db(), id));
+
 describe("a revision", () => {
   test.each([
     ["CRLF", CLEAN.replaceAll("\n", "\r\n")],
@@ -67,22 +70,22 @@ describe("a revision", () => {
   });
 
   test("loads as it was read", async () => {
-    expect((await servingRevision(db(), "digest")).definition).toEqual(readDefinition(CLEAN).value);
+    expect((await serving("digest")).definition).toEqual(readDefinition(CLEAN).value);
   });
 
   test("outlasts the next one, which then serves", async () => {
     const first = await saveAgent(author, minimal("changing", "one"));
     const second = await saveAgent(author, minimal("changing", "two"));
     expect((await loadRevision(db(), "changing", first.revision)).definition.llm.model).toBe("one");
-    expect((await servingRevision(db(), "changing")).hash).toBe(second.revision);
+    expect((await serving("changing")).hash).toBe(second.revision);
     const changes = (await readEvents(INSTANCE, 0, 100)).filter(({ data }) => data.id === "changing");
     expect(changes.map(({ data }) => data.action)).toEqual(["created", "updated"]);
   });
 
   test("of another agent is not found", async () => {
-    const { hash } = await servingRevision(db(), "digest");
+    const { hash } = await serving("digest");
     await expect(loadRevision(db(), "other", hash)).rejects.toMatchObject({ code: "not_found" });
-    await expect(servingRevision(db(), "other")).rejects.toThrow('There is no agent "other"');
+    await expect(serving("other")).rejects.toThrow('There is no agent "other"');
   });
 });
 
