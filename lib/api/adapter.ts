@@ -2,10 +2,11 @@
 import { mapEventIterator } from "@orpc/client";
 import { type AnyProcedure, ORPCError, ValidationError } from "@orpc/server";
 import type { StandardHandlerOptions } from "@orpc/server/standard";
-import { requirePermission } from "@/lib/access/actor";
+import { type Actor, requirePermission } from "@/lib/access/actor";
 import { authenticate } from "@/lib/access/authenticate";
 import type { OperationContext } from "@/lib/access/operation";
 import { ReinsError } from "@/lib/base/errors";
+import { CLI_AGENT } from "./addresses";
 import { describeInput } from "./describe-input";
 import { type ApiError, toApiError } from "./errors";
 import { oncePerKey } from "./idempotency";
@@ -23,7 +24,7 @@ function isStream(output: unknown): output is AsyncIteratorObject<unknown> {
   return typeof output === "object" && output !== null && Symbol.asyncIterator in output && "next" in output;
 }
 
-async function refusingBadInput(procedure: AnyProcedure, call: () => Promise<unknown>): Promise<unknown> {
+export async function refusingBadInput(procedure: AnyProcedure, call: () => Promise<unknown>): Promise<unknown> {
   try {
     return await call();
   } catch (error) {
@@ -69,13 +70,20 @@ export function handlerOptions(): StandardHandlerOptions<CallContext> {
   };
 }
 
+/** `reins` has the rights of any other holder of the token, so its own word for what it is will do. */
+async function callerOf({ headers }: Request): Promise<Actor> {
+  const actor = await authenticate(headers);
+  const isCli = actor.via === "api" && headers.get("user-agent")?.startsWith(`${CLI_AGENT}/`);
+  return isCli ? { ...actor, via: "cli" } : actor;
+}
+
 export function adapter(
   answer: (context: CallContext) => Promise<Response>,
   encodeError: (error: ApiError) => unknown,
 ): Adapter {
   return async (request) => {
     try {
-      return withApiHeaders(await answer({ actor: await authenticate(request.headers), request }));
+      return withApiHeaders(await answer({ actor: await callerOf(request), request }));
     } catch (cause) {
       const error = toApiError(cause);
       return withApiHeaders(Response.json(encodeError(error), { status: error.status }));

@@ -5,9 +5,8 @@ import { roleNeeded } from "@/lib/access/roles";
 import { type ErrorCode, errorStatus } from "@/lib/base/errors";
 import { formatBytes, limits } from "@/lib/base/limits";
 import manifest from "@/package.json";
+import { REST_PREFIX } from "./addresses";
 import { errorView } from "./errors";
-
-export const REST_PREFIX = "/api/v1";
 
 const refusals: Record<ErrorCode, string> = {
   invalid_input: "The input is not valid. Nothing has changed.",

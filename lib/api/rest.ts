@@ -2,8 +2,9 @@ import { OpenAPIHandler } from "@orpc/openapi/fetch";
 import type { AnyRouter } from "@orpc/server";
 import { ReinsError } from "@/lib/base/errors";
 import { type Adapter, adapter, handlerOptions } from "./adapter";
+import { REST_PREFIX } from "./addresses";
 import { errorBody } from "./errors";
-import { describeApi, REST_PREFIX } from "./openapi";
+import { describeApi } from "./openapi";
 
 const DOCUMENT_PATH = `${REST_PREFIX}/openapi.json`;
 

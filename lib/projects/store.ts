@@ -113,6 +113,11 @@ export async function fetchTarget(project: Target, signal?: AbortSignal): Promis
   });
 }
 
+/** The target branch's tip as the store has it, with no word to the person's repository. */
+export function lastFetchedTarget(projectId: string): Promise<string> {
+  return git(["rev-parse", "--verify", TARGET_REF], { gitDir: storeOf(projectId) });
+}
+
 export function notePush(projectId: string, commit: string): void {
   pushedTips.set(storeOf(projectId), commit);
 }
