@@ -7,6 +7,7 @@ import { CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Status } from "@/components/ui/status";
 import type { ProposalDetail } from "@/lib/proposals/schema";
+import { TryLocally } from "./try-locally";
 
 const LINKS = "-mx-2 mt-3 border-t pt-2";
 const LINK =
@@ -51,6 +52,7 @@ export function Details({ proposal }: { proposal: ProposalDetail }): ReactNode {
           <Download className="text-muted" />
           Patch
         </a>
+        <TryLocally proposal={proposal} className={LINK} />
         {run_ids.map((run, index) => (
           <Link key={run} href={`/runs/${run}`} prefetch={false} className={LINK}>
             <ReceiptText className="text-muted" />
