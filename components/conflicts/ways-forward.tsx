@@ -75,16 +75,20 @@ function Restart({ conflict: { id, can_restart }, branch }: Clash): ReactNode {
 export function WaysForward(clash: Clash): ReactNode {
   return (
     <Section title="Choose a way forward" description="Only one can be taken.">
-      <ul className="grid rounded-lg border max-md:divide-y md:grid-cols-3 md:divide-x">
-        <Reconcile {...clash} />
-        <Restart {...clash} />
-        <Way effect={`You settle each file in a three-way editor. The result lands on ${clash.branch}, with no agent.`}>
-          <ButtonLink href={`/conflicts/${clash.conflict.id}/resolve`} permission="proposals.decide">
-            <PencilLine />
-            Resolve manually
-          </ButtonLink>
-        </Way>
-      </ul>
+      <div className="@container">
+        <ul className="grid rounded-lg border @max-lg:divide-y @lg:grid-cols-3 @lg:divide-x">
+          <Reconcile {...clash} />
+          <Restart {...clash} />
+          <Way
+            effect={`You settle each file in a three-way editor. The result lands on ${clash.branch}, with no agent.`}
+          >
+            <ButtonLink href={`/conflicts/${clash.conflict.id}/resolve`} permission="proposals.decide">
+              <PencilLine />
+              Resolve manually
+            </ButtonLink>
+          </Way>
+        </ul>
+      </div>
     </Section>
   );
 }

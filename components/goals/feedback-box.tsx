@@ -11,11 +11,17 @@ import { textIn } from "@/components/ui/form-data";
 import { type Severity, severity as severitySchema } from "@/lib/base/steering";
 import type { GoalView } from "@/lib/goals/schema";
 import { decisions, severities } from "./steering-labels";
+import { isWholeGoal } from "./tree/nodes";
 import { useUnits } from "./units";
+
+/** Any other is reached by selecting it. */
+const LISTED_UNITS = 100;
 
 function Scope({ goal }: { goal: GoalView }): ReactNode {
   const { selected } = useUnits();
-  const tasks = goal.units.filter((unit) => unit.parent_id !== null);
+  const tasks = goal.units
+    .filter((unit) => unit.id !== goal.root.id && !isWholeGoal(unit))
+    .filter((unit, index) => index < LISTED_UNITS || unit === selected);
   if (tasks.length === 0) {
     return null;
   }

@@ -1,48 +1,75 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
-import { api } from "@/components/api/client";
+import dynamic from "next/dynamic";
+import { type ReactNode, useMemo } from "react";
 import { Page } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
+import { useWide } from "@/components/ui/use-wide";
+import { found } from "@/lib/base/errors";
 import type { GoalView } from "@/lib/goals/schema";
 import { FeedbackBox } from "./feedback-box";
 import { GoalHeader } from "./goal-header";
-import { UnitMap } from "./graph/unit-map";
-import { Inspector } from "./inspector";
+import { InspectorPanel, InspectorSheet } from "./inspector/inspector";
 import { Needs } from "./needs/needs";
 import { Outcome } from "./outcome";
 import { hasNoAgent, isUnderWay } from "./standing";
 import { Timeline } from "./timeline/timeline";
-import { UnitsProvider } from "./units";
+import { DecisionTree } from "./tree/decision-tree";
+import type { Records } from "./tree/records";
+import { useRecords } from "./tree/use-records";
+import { UnitsProvider, useUnits } from "./units";
 
-function Workspace({ goal }: { goal: GoalView }): ReactNode {
-  const hasTasks = goal.units.some((unit) => unit.parent_id !== null);
+const PlanCard = dynamic(() => import("./needs/plan-card"), { ssr: false });
+
+const PLANS_AT_ONCE = 3;
+
+/** A plan's editor needs the page's width, so it stands apart from all else that waits for a person. */
+function Plans({ goal }: { goal: GoalView }): ReactNode {
+  const { selected } = useUnits();
+  return goal.units
+    .filter(({ status, kind }) => status === "in_review" && kind === "plan")
+    .filter(({ id }, index) => index < PLANS_AT_ONCE || id === selected?.id)
+    .map(({ id }) => <PlanCard key={id} goal={goal} unitId={id} />);
+}
+
+/** The page has no use for a draft's staffing, since its units show the same. */
+function goalOf({ goal, units }: Records): GoalView {
+  return {
+    ...goal,
+    draft: null,
+    root: found(units.get(goal.root_id), "unit", goal.root_id),
+    units: [...units.values()],
+  };
+}
+
+function Workspace({ records }: { records: Records }): ReactNode {
+  const goal = useMemo(() => goalOf(records), [records]);
+  const wide = useWide("lg");
   return (
-    <UnitsProvider goal={goal}>
+    <UnitsProvider records={records}>
       <GoalHeader goal={goal} />
-      <div className="mb-8 space-y-3 empty:hidden">
-        {isUnderWay(goal) ? <Needs goal={goal} /> : <Outcome goal={goal} />}
+      <div className="mb-6 space-y-3 empty:hidden">
+        {isUnderWay(goal) ? <Plans goal={goal} /> : <Outcome goal={goal} />}
+        {isUnderWay(goal) && !wide && <Needs goal={goal} />}
       </div>
-      <div className="grid grid-cols-1 items-start gap-8 xl:grid-cols-[minmax(0,1fr)_20rem]">
-        <div className="flex flex-col gap-8 max-xl:contents">
-          {hasTasks && <UnitMap goal={goal} />}
-          <div className="order-1 space-y-3">
-            <Timeline goal={goal} />
+      <div className="grid grid-cols-1 items-start gap-7 lg:grid-cols-[minmax(0,1fr)_20rem] xl:grid-cols-[minmax(0,1fr)_24.5rem]">
+        <div className="space-y-8">
+          <DecisionTree goal={goal} />
+          <div className="space-y-3">
+            <Timeline goal={goal} events={records.seq} />
             {isUnderWay(goal) && !hasNoAgent(goal) && <FeedbackBox goal={goal} />}
           </div>
         </div>
-        <Inspector goal={goal} />
+        {wide ? <InspectorPanel goal={goal} /> : <InspectorSheet goal={goal} />}
       </div>
     </UnitsProvider>
   );
 }
 
 export function GoalPage({ id }: { id: string }): ReactNode {
-  const goal = useQuery(api.goals.get.queryOptions({ input: { id } }));
   return (
     <Page width="full">
-      <Query of={goal}>{(data) => <Workspace key={data.id} goal={data} />}</Query>
+      <Query of={useRecords(id)}>{(records) => <Workspace key={records.goal.id} records={records} />}</Query>
     </Page>
   );
 }

@@ -7,7 +7,7 @@ export function isUnderWay({ status }: GoalSummary): boolean {
 
 /** A promotion or a revert has no agent, unless one was brought in to reconcile it. */
 export function hasNoAgent({ is_promotion, reverts_id, units }: GoalView): boolean {
-  return (is_promotion || reverts_id !== null) && units.length === 0;
+  return (is_promotion || reverts_id !== null) && units.every((unit) => unit.kind === "team" && !unit.agent_id);
 }
 
 export function shortCommit(commit: string): string {

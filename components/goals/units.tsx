@@ -2,22 +2,38 @@
 
 import { createContext, type ReactNode, use, useMemo } from "react";
 import { useUrlState } from "@/components/ui/use-url-state";
-import type { GoalView, UnitView } from "@/lib/goals/schema";
+import type { UnitView } from "@/lib/goals/schema";
+import { growTree, isWholeGoal, type Tree, type TreeNode } from "./tree/nodes";
+import type { Records } from "./tree/records";
 
 type Units = {
-  /** The root first, then the rest in the order in which they were made. */
   byId: ReadonlyMap<string, UnitView>;
+  tree: Tree;
+  selectedNode: TreeNode | undefined;
+  /** The unit that the selected node is, or belongs to. */
   selected: UnitView | undefined;
+  /** Takes the id of any node, or "" for none. */
   select(id: string): void;
 };
 
 const UnitsContext = createContext<Units | null>(null);
 
-/** A goal's units, and the one that `?unit=` names. */
-export function UnitsProvider({ goal: { root, units }, children }: { goal: GoalView; children: ReactNode }): ReactNode {
-  const byId = useMemo(() => new Map([root, ...units].map((unit) => [unit.id, unit])), [root, units]);
-  const [selectedId, select] = useUrlState("unit");
-  return <UnitsContext value={{ byId, selected: byId.get(selectedId), select }}>{children}</UnitsContext>;
+/** A goal's tree, and its selection: `?unit=` names a unit, and `?node=` something that happened to it. */
+export function UnitsProvider({ records, children }: { records: Records; children: ReactNode }): ReactNode {
+  const { units, proposals, decisions } = records;
+  const tree = useMemo(() => growTree({ units, proposals, decisions }), [units, proposals, decisions]);
+  const [unitId, setUnitId] = useUrlState("unit");
+  const [nodeId, setNodeId] = useUrlState("node");
+  const selectedNode = tree.byId.get(nodeId) ?? tree.byId.get(unitId);
+
+  function select(id: string): void {
+    const node = tree.byId.get(id);
+    setNodeId(node && node.kind !== "unit" ? id : "");
+    setUnitId(node?.unit.id ?? id);
+  }
+
+  const value = { byId: units, tree, selectedNode, selected: selectedNode?.unit, select };
+  return <UnitsContext value={value}>{children}</UnitsContext>;
 }
 
 export function useUnits(): Units {
@@ -28,11 +44,11 @@ export function useUnits(): Units {
   return units;
 }
 
-/** A task's title, which selects it. The root goes unnamed, since the page is about it. */
+/** A unit's title, which selects it. The goal's own goes unnamed, since the page is about it. */
 export function UnitName({ id }: { id: string | null }): ReactNode {
   const { byId, select } = useUnits();
   const unit = byId.get(id ?? "");
-  if (!unit?.parent_id) {
+  if (!unit || isWholeGoal(unit)) {
     return null;
   }
   return (

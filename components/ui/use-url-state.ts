@@ -14,7 +14,9 @@ export function useUrlState(param: string, fallback = ""): [string, (value: stri
       url.searchParams.set(param, value);
     }
     // Next follows the history API, and asks the server for nothing.
-    window.history.replaceState(null, "", url);
+    if (url.href !== window.location.href) {
+      window.history.replaceState(null, "", url);
+    }
   }
 
   return [current, set];

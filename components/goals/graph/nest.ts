@@ -1,12 +1,21 @@
 import { type Arrangement, arrange, CARD, type Link, type Place } from "@/components/teams/arrange";
-import { childrenByParent } from "./family";
 
-export type Shape = Link & { parent_id: string | null };
+type Shape = Link & { parent_id: string | null };
 
 export type Placed = Place & { id: string; isGroup: boolean };
 
 const GROUP_HEADER = 40;
 const PADDING = 14;
+
+function childrenByParent(shapes: Shape[]): Map<string | null, Shape[]> {
+  const children = new Map<string | null, Shape[]>();
+  for (const shape of shapes) {
+    const siblings = children.get(shape.parent_id) ?? [];
+    siblings.push(shape);
+    children.set(shape.parent_id, siblings);
+  }
+  return children;
+}
 
 /** Places all under `rootId`, with each plan as a frame around its own tasks. A frame comes before what it holds. */
 export function nest(shapes: Shape[], rootId: string): Placed[] {

@@ -13,6 +13,7 @@ import {
   MessageCircleQuestionMark,
   Pencil,
   Play,
+  PlugZap,
   Plus,
   Reply,
   ShieldCheck,
@@ -36,6 +37,11 @@ const NAMED_UNITS = 4;
 
 const WAYS: Record<string, string> = { reconciling: "Reconcile", restarted: "Restart", resolved: "Resolve manually" };
 
+const CALL_QUESTIONS: Record<string, string> = {
+  permission: "Asked for permission",
+  uncertain_write: "Asked whether a write took effect",
+};
+
 const FORKINGS = {
   redirect: "redirected",
   replay: "forked from a step of",
@@ -54,8 +60,11 @@ function sentence(subject: string, rest: ReactNode): ReactNode {
   );
 }
 
-function nameIn({ actor }: Beat): string {
-  return actor?.name ?? "Reins";
+function nameIn({ actor, via }: Beat): string {
+  if (actor === null) {
+    return "Reins";
+  }
+  return via === "mcp" ? `${actor.name}'s assistant` : actor.name;
 }
 
 function quote(label: string, text: string): ReactNode {
@@ -71,10 +80,10 @@ function commitLink({ proposal_id, commit }: { proposal_id: string; commit: stri
 }
 
 function Scope({ unitIds }: { unitIds: string[] }): ReactNode {
-  const { byId } = useUnits();
+  const { byId, tree } = useUnits();
   const names = unitIds
     .slice(0, NAMED_UNITS)
-    .map((id) => (byId.get(id)?.parent_id ? byId.get(id)?.title : "the whole goal"));
+    .map((id) => (id === tree.top.id ? "the whole goal" : byId.get(id)?.title));
   return names.join(", ") + (unitIds.length > NAMED_UNITS ? ` and ${unitIds.length - NAMED_UNITS} more` : "");
 }
 
@@ -200,6 +209,48 @@ function describeSignal({ actor, data }: BeatOf<"steering.received">): LineProps
   };
 }
 
+function describeQuestion({ data: { kind, text } }: BeatOf<"question.asked">): LineProps {
+  const aboutCall = CALL_QUESTIONS[kind];
+  return {
+    icon: MessageCircleQuestionMark,
+    headline: strong(aboutCall ?? "Asked a question"),
+    children: aboutCall ? (
+      <code className="line-clamp-6 whitespace-pre-wrap text-xs">{text}</code>
+    ) : (
+      quote("Question", text)
+    ),
+  };
+}
+
+function describeWrite(beat: BeatOf<"write.status">): LineProps {
+  const { run_id, tool, status, reason } = beat.data;
+  const link = (
+    <Link href={`/runs/${run_id}`} prefetch={false} className="link font-mono text-xs">
+      {tool}
+    </Link>
+  );
+  const children = reason && <p className="line-clamp-3 text-muted">{reason}</p>;
+  if (status === "unknown") {
+    return {
+      icon: PlugZap,
+      tone: "attention",
+      headline: sentence("Unknown", <>whether {link} took effect</>),
+      children,
+    };
+  }
+  const effect = status === "happened" ? "took effect" : "took no effect";
+  return {
+    icon: PlugZap,
+    headline: sentence(
+      nameIn(beat),
+      <>
+        found that {link} {effect}
+      </>,
+    ),
+    children,
+  };
+}
+
 function Title({ unitId }: { unitId: string }): ReactNode {
   return strong(useUnits().byId.get(unitId)?.title ?? "a unit");
 }
@@ -256,18 +307,9 @@ export function describeBeat(beat: Exclude<Beat, { type: "run.step" }>): LinePro
     case "run.status":
       return { icon: Clock, headline: <span className="text-muted">{beat.data.reason}</span> };
     case "question.asked":
-      return {
-        icon: MessageCircleQuestionMark,
-        headline: strong(
-          beat.data.kind === "permission" ? "Asked to run a command outside any sandbox" : "Asked a question",
-        ),
-        children:
-          beat.data.kind === "permission" ? (
-            <code className="line-clamp-6 whitespace-pre-wrap text-xs">{beat.data.text}</code>
-          ) : (
-            quote("Question", beat.data.text)
-          ),
-      };
+      return describeQuestion(beat);
+    case "write.status":
+      return describeWrite(beat);
     case "question.answered":
       return { icon: Reply, headline: sentence(nameIn(beat), "answered"), children: quote("Answer", beat.data.answer) };
     case "proof.attested":

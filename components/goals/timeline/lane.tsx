@@ -11,10 +11,10 @@ type LaneProps = {
   children: ReactNode;
 };
 
-/** Says which task a row is about: in a column beside it, or on a phone above it. */
+/** Says which unit a row is about: in a column beside it, or on a phone above it. */
 export function Lane({ unitId, turns, children }: LaneProps): ReactNode {
-  const { byId } = useUnits();
-  if ([...byId.values()].every((unit) => unit.parent_id === null)) {
+  const { byId, tree } = useUnits();
+  if (byId.size === 1) {
     return children;
   }
   return (
@@ -26,7 +26,7 @@ export function Lane({ unitId, turns, children }: LaneProps): ReactNode {
         )}
       >
         {turns &&
-          (byId.get(unitId ?? "")?.parent_id ? (
+          (unitId !== null && unitId !== tree.top.id ? (
             <UnitName id={unitId} />
           ) : (
             <span className="py-1 text-muted">The whole goal</span>

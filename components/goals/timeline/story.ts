@@ -86,6 +86,33 @@ export function tell(story: Story, events: EventView[]): Story {
   return { beats, lastSteps, seq: fresh.at(-1)?.seq ?? story.seq };
 }
 
+/** Whether a beat records a choice, by a person or by Reins, and not only the progress of work. */
+export function isDecision(beat: Beat): boolean {
+  switch (beat.type) {
+    case "goal.status":
+    case "unit.status":
+      return beat.actor !== null;
+    case "goal.created":
+    case "run.status":
+    case "run.step":
+    case "proposal.created":
+      return false;
+    default:
+      return true;
+  }
+}
+
+function unitsNamedBy(beat: Beat): (string | null)[] {
+  switch (beat.type) {
+    case "unit.forked":
+      return [beat.unit_id, beat.data.from_unit_id];
+    case "winner.picked":
+      return [beat.unit_id, beat.data.unit_id, ...beat.data.rejected_unit_ids];
+    default:
+      return [beat.unit_id];
+  }
+}
+
 /** The beats about any of `unitIds`, with both beats of each signal that reached one. */
 export function narrow(beats: Beat[], unitIds: ReadonlySet<string | null>): Beat[] {
   const signals = new Set<string>();
@@ -93,6 +120,7 @@ export function narrow(beats: Beat[], unitIds: ReadonlySet<string | null>): Beat
     if (beat.type === "steering.received" && beat.data.scope.unit_ids.some((id) => unitIds.has(id))) {
       signals.add(beat.data.signal_id);
     }
-    return unitIds.has(beat.unit_id) || ("signal_id" in beat.data && signals.has(beat.data.signal_id));
+    const isNamed = unitsNamedBy(beat).some((id) => unitIds.has(id));
+    return isNamed || ("signal_id" in beat.data && signals.has(beat.data.signal_id));
   });
 }

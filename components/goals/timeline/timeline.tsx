@@ -8,7 +8,7 @@ import { Checkbox } from "@/components/ui/field";
 import { Query } from "@/components/ui/query";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { GoalView, UnitView } from "@/lib/goals/schema";
-import { inTreeOrder } from "../graph/family";
+import { unitsUnder } from "../tree/nodes";
 import { useUnits } from "../units";
 import { describeBeat } from "./describe-beat";
 import { Lane } from "./lane";
@@ -20,6 +20,9 @@ import { useStory } from "./use-story";
 import { WritingNow } from "./writing-now";
 
 const USUAL_ROW_PX = 30;
+
+/** A longer history takes many requests, which would slow the opening of the page. */
+const MOST_READ_UNASKED = 2000;
 
 type BeatsProps = { goal: GoalView; beats: Beat[]; only: UnitView[] | null };
 
@@ -93,22 +96,27 @@ function Beats({ goal, beats, only }: BeatsProps): ReactNode {
   );
 }
 
-export function Timeline({ goal }: { goal: GoalView }): ReactNode {
-  const { byId, selected } = useUnits();
+function Heading({ children }: { children?: ReactNode }): ReactNode {
+  return (
+    <div className="flex min-h-8 items-center gap-3">
+      <h2 className="font-semibold text-base">Timeline</h2>
+      {children}
+    </div>
+  );
+}
+
+function History({ goal }: { goal: GoalView }): ReactNode {
+  const { tree, selected } = useUnits();
   const [scope, setScope] = useUrlState("timeline");
   const reading = useStory(goal.id);
-  const task = selected?.parent_id ? selected : undefined;
+  const task = selected === tree.top.unit ? undefined : tree.byId.get(selected?.id ?? "");
   const focus = scope === "unit" ? task : undefined;
-  const only = useMemo(
-    () => (focus ? [focus, ...inTreeOrder(byId.values(), focus.id).map(({ unit }) => unit)] : null),
-    [byId, focus],
-  );
+  const only = useMemo(() => (focus ? unitsUnder(focus) : null), [focus]);
   const told = reading.data?.story.beats;
   const beats = useMemo(() => (told && only ? narrow(told, new Set(only.map(({ id }) => id))) : told), [told, only]);
   return (
-    <section aria-label="Timeline" className="space-y-3">
-      <div className="flex min-h-8 items-center gap-3">
-        <h2 className="font-semibold text-base">Timeline</h2>
+    <>
+      <Heading>
         <span className="grow text-muted tabular-nums">
           {reading.data?.behind && `Catching up: ${reading.data.story.seq.toLocaleString("en-US")} events so far`}
         </span>
@@ -119,8 +127,23 @@ export function Timeline({ goal }: { goal: GoalView }): ReactNode {
             onChange={(event) => setScope(event.target.checked ? "unit" : "")}
           />
         )}
-      </div>
+      </Heading>
       <Query of={reading}>{() => <Beats key={focus?.id} goal={goal} beats={beats ?? []} only={only} />}</Query>
+    </>
+  );
+}
+
+export function Timeline({ goal, events }: { goal: GoalView; events: number }): ReactNode {
+  const [isWanted, setWanted] = useState(events <= MOST_READ_UNASKED);
+  return (
+    <section aria-label="Timeline" className="space-y-3">
+      {isWanted ? (
+        <History goal={goal} />
+      ) : (
+        <Heading>
+          <Button onClick={() => setWanted(true)}>Read its {events.toLocaleString("en-US")} events</Button>
+        </Heading>
+      )}
     </section>
   );
 }
