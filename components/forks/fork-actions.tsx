@@ -8,7 +8,8 @@ import type { UnitView } from "@/lib/goals/schema";
 import { hasRun, InjectConstraint, RunWithDifferentModel } from "./fork-dialogs";
 import { compareUrl, nameOfComparison } from "./names";
 
-const REDIRECTABLE: UnitView["status"][] = ["running", "paused", "blocked"];
+/** A paused unit has the same button on its card. */
+const REDIRECTABLE: UnitView["status"][] = ["running", "blocked"];
 const COMPLETED: UnitView["status"][] = ["in_review", "done"];
 
 function Compare({ unit }: { unit: UnitView }): ReactNode {
@@ -16,7 +17,9 @@ function Compare({ unit }: { unit: UnitView }): ReactNode {
   const rivals = [...useUnits().byId.values()].filter(({ rival_of }) => rival_of === holderId);
   const isExperiment = unit.kind === "experiment" || rivals.some(({ fork_reason }) => fork_reason === "experiment");
   // An experiment that is superseded has handed its forks to the winner.
-  if (!rivals.some(hasRun) && !(unit.kind === "experiment" && unit.status === "superseded")) {
+  const hasResults = rivals.some(hasRun) || (unit.kind === "experiment" && unit.status === "superseded");
+  const hasWinnerCard = unit.id === holderId && rivals.some(({ status }) => status === "in_review");
+  if (!hasResults || hasWinnerCard) {
     return null;
   }
   return (

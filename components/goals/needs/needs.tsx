@@ -1,43 +1,28 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { CirclePause } from "lucide-react";
-import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
-import { api, client } from "@/components/api/client";
+import { api } from "@/components/api/client";
 import { describeFailure } from "@/components/api/failure";
 import { waitsToBeStarted } from "@/components/conflicts/start-reconciling";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { limits } from "@/lib/base/limits";
 import type { GoalView, UnitView } from "@/lib/goals/schema";
-import { ActButton } from "../act-button";
-import { NeedActions, NeedCard } from "../need-card";
 import { QuestionCard } from "../question-card";
 import { UnitName, useUnits } from "../units";
 import { BlockedCard } from "./blocked-card";
 import { ReconciliationCard } from "./landing-cards";
+import { PausedCard } from "./paused-card";
 import { CountdownCard, LandingCard, ReviewsCard } from "./proposal-cards";
-
-const PlanCard = dynamic(() => import("./plan-card"), { ssr: false });
+import { WinnerCard } from "./winner-card";
 
 const AT_FIRST = 3;
 const AT_A_TIME = 10;
 
-type Need = { key: string; unitId: string | null; card: ReactNode };
+type Need = { key: string; card: ReactNode };
 
-function PausedCard({ unit: { id, reason } }: { unit: UnitView }): ReactNode {
-  return (
-    <NeedCard icon={<CirclePause />} title="Paused" subject={<UnitName id={id} />}>
-      <p>{reason} It keeps its conversation and files.</p>
-      <NeedActions>
-        <ActButton variant="primary" permission="goals.write" act={() => client.units.resume({ id })}>
-          Resume
-        </ActButton>
-      </NeedActions>
-    </NeedCard>
-  );
-}
+type NeedsProps = { goal: GoalView /** Keeps to the needs of this unit. */; only?: string | undefined };
 
 function cardFor(goal: GoalView, unit: UnitView): ReactNode {
   if (unit.status === "blocked") {
@@ -46,24 +31,26 @@ function cardFor(goal: GoalView, unit: UnitView): ReactNode {
   if (waitsToBeStarted(unit)) {
     return <ReconciliationCard unit={unit} />;
   }
-  if (unit.status === "in_review" && unit.kind === "plan") {
-    return <PlanCard goal={goal} unitId={unit.id} />;
-  }
   return unit.status === "paused" ? <PausedCard unit={unit} /> : null;
 }
 
 /** In the inbox's order. */
-function useNeeds(goal: GoalView): { needs: Need[]; error: Error | null } {
+function useNeeds({ goal, only }: NeedsProps): { needs: Need[]; error: Error | null } {
   const { byId } = useUnits();
   const page = { goal_id: goal.id, limit: limits.pageSize };
+  const ofUnit = { ...page, unit_id: only };
   const questions = useQuery(api.questions.list.queryOptions({ input: { ...page, status: "open" } }));
-  const approved = useQuery(api.proposals.list.queryOptions({ input: { ...page, status: "approved" } }));
-  const pending = useQuery(api.proposals.list.queryOptions({ input: { ...page, status: "pending" } }));
-  const toReview = pending.data?.items.filter((proposal) => proposal.review_run_id === null).toReversed() ?? [];
+  const approved = useQuery(api.proposals.list.queryOptions({ input: { ...ofUnit, status: "approved" } }));
+  const pending = useQuery(api.proposals.list.queryOptions({ input: { ...ofUnit, status: "pending" } }));
+  const isWanted = (unitId: string | null): boolean => only === undefined || unitId === only;
+  const units = goal.units.filter(({ id }) => isWanted(id));
+  const contested = new Set(goal.units.filter(({ status }) => status === "in_review").map((unit) => unit.rival_of));
+  const toReview = (pending.data?.items ?? [])
+    .filter(({ review_run_id, unit_id }) => review_run_id === null && !byId.get(unit_id)?.rival_of)
+    .toReversed();
   const needs = [
     ...(approved.data?.items ?? []).toReversed().map((proposal) => ({
       key: proposal.id,
-      unitId: proposal.unit_id,
       card: proposal.waiting_on ? (
         <LandingCard proposal={proposal} />
       ) : (
@@ -72,26 +59,28 @@ function useNeeds(goal: GoalView): { needs: Need[]; error: Error | null } {
     })),
     ...(questions.data?.items ?? []).toReversed().map((question) => ({
       key: question.id,
-      unitId: question.unit_id,
-      card: <QuestionCard question={question} subject={<UnitName id={question.unit_id} />} />,
+      card: isWanted(question.unit_id) && (
+        <QuestionCard question={question} subject={<UnitName id={question.unit_id} />} />
+      ),
     })),
-    {
-      key: "reviews",
-      unitId: null,
-      card: toReview.length > 0 && <ReviewsCard goalId={goal.id} proposals={toReview} />,
-    },
-    ...[...byId.values()].map((unit) => ({ key: unit.id, unitId: unit.id, card: cardFor(goal, unit) })),
+    { key: "reviews", card: toReview.length > 0 && <ReviewsCard goalId={goal.id} proposals={toReview} /> },
+    ...units
+      .filter(({ id }) => contested.has(id))
+      .map((holder) => ({
+        key: `winner of ${holder.id}`,
+        card: <WinnerCard holder={holder} rivals={goal.units.filter(({ rival_of }) => rival_of === holder.id)} />,
+      })),
+    ...units.map((unit) => ({ key: unit.id, card: cardFor(goal, unit) })),
   ];
   return { needs: needs.filter(({ card }) => card), error: questions.error ?? approved.error ?? pending.error };
 }
 
-/** All in a goal that waits for a person. What concerns the selected unit is always among those shown. */
-export function Needs({ goal }: { goal: GoalView }): ReactNode {
-  const { selected } = useUnits();
-  const { needs, error } = useNeeds(goal);
+/** All in a goal that waits for a person, apart from its plans. */
+export function Needs(props: NeedsProps): ReactNode {
+  const { needs, error } = useNeeds(props);
   const [room, setRoom] = useState(AT_FIRST);
   const [touched, setTouched] = useState<ReadonlySet<string>>(new Set());
-  const shown = needs.filter(({ key, unitId }, index) => index < room || unitId === selected?.id || touched.has(key));
+  const shown = needs.filter(({ key }, index) => index < room || touched.has(key));
   return (
     <>
       {error && <Callout tone="danger">What needs you may be out of date. {describeFailure(error)}</Callout>}
