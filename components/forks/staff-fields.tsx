@@ -28,7 +28,7 @@ type StaffFieldsProps = {
 export function StaffFields({ fork, onChange, usual }: StaffFieldsProps): ReactNode {
   const agentId = fork.agent_id || usual.agent_id;
   const agent = useQuery(allAgents).data?.find(({ id }) => id === agentId);
-  const own = agent?.llm && { ...agent.llm, ...(fork.agent_id ? {} : usual.llm) };
+  const own = agent?.llm && { ...agent.llm, ...(agentId === usual.agent_id ? usual.llm : {}) };
   const provider = fork.llm?.provider ?? own?.provider ?? "";
   const model = fork.llm?.model ?? "";
   const isOwnProvider = provider === own?.provider;

@@ -11,7 +11,7 @@ const contender = z.object({
   model: z.string().nullable(),
   summary: z.string().describe("Its output, without the line that states its confidence"),
   confidence: z.number().nullable().describe("The agent's own claim, from 0 to 100. Null when it stated none"),
-  checks: z.array(judgedCheck).describe("The acceptance checks of its newest run, once that has ended"),
+  checks: z.array(judgedCheck).describe("The acceptance checks in its newest run's proof, if the signature holds"),
   proposal: proposalView.nullable().describe("The newest. Its `files` are left out: see `coverage`"),
   additions: z.int(),
   deletions: z.int(),

@@ -55,6 +55,7 @@ async function workOf(unit: UnitView): Promise<Work> {
   });
   const run = runs.at(-1);
   const revision = run && (await loadRevision(db(), run.agentId, run.revision));
+  const proof = run?.finishedAt ? await getProof(run.id) : null;
   const proposal = unit.proposal_id ? showProposal(await loadProposal(db(), unit.proposal_id)) : null;
   const files = proposal?.files ?? [];
   const commits = proposal ?? { base_commit: run?.baseCommit ?? null, commit: run?.headCommit ?? null };
@@ -62,7 +63,7 @@ async function workOf(unit: UnitView): Promise<Work> {
     unit,
     ...readClaim(unit.output ?? ""),
     model: revision ? engineOf(revision.definition).model : (unit.llm?.model ?? null),
-    checks: run?.finishedAt ? (await getProof(run.id)).checks : [],
+    checks: proof?.signature_valid ? proof.checks : [],
     proposal: proposal && { ...proposal, files: [] },
     files,
     additions: files.reduce((sum, file) => sum + file.additions, 0),
