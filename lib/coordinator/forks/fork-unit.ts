@@ -112,7 +112,8 @@ async function placeFor(tx: Tx, origin: Unit, { forkReason }: StartingPoint, var
       `This work has the limit of ${limits.forksPerExperiment} open forks. Pick a winner, or cancel one.`,
     );
   }
-  const number = (await tx.unit.count({ where: { rivalOf: holder.id } })) + 1;
+  // A holder that won its place was a fork too, and keeps its number.
+  const number = (await tx.unit.count({ where: { rivalOf: holder.id } })) + (holder.pickedBy ? 2 : 1);
   const label = labelOf(variation) ?? `fork ${number}`;
   return {
     key: origin.parentId === null ? `fork-${number}` : `${holder.key}-fork-${number}`,

@@ -16,6 +16,8 @@ export type GitOptions = {
    * credential helpers and filters. Work in Reins's own store does not, and must not depend on it.
    */
   userConfig?: boolean;
+  /** A program and its arguments, which in turn starts git. */
+  launcher?: string[];
 };
 
 export type GitResult = { exitCode: number | null; stdout: Buffer; stderr: string };
@@ -42,7 +44,8 @@ function environment({ gitDir, env, userConfig }: GitOptions): NodeJS.ProcessEnv
 
 /** Starts git, for a caller that reads its output as it comes. */
 export function startGit(args: string[], options: GitOptions): ChildProcessWithoutNullStreams {
-  const child = spawn("git", args, { cwd: options.cwd, env: environment(options), signal: options.signal });
+  const [program = "git", ...rest] = [...(options.launcher ?? []), "git", ...args];
+  const child = spawn(program, rest, { cwd: options.cwd, env: environment(options), signal: options.signal });
   // Git may exit without reading its input. Its exit code says why.
   child.stdin.on("error", () => {});
   child.stdin.end(options.input);

@@ -2,6 +2,7 @@ import type { Script } from "@/lib/models/script";
 import type { Story } from "../story";
 import { askAQuestion } from "./ask-a-question";
 import { addCapitalize, addPlural } from "./collide-on-candidate";
+import { compareForks } from "./compare-forks";
 import { draftThenReview } from "./draft-then-review";
 import { fixABug } from "./fix-a-bug";
 import { planThroughGates } from "./plan-through-gates";
@@ -14,6 +15,7 @@ export const opening = fixABug;
 export const stories: Story[] = [
   opening,
   planThroughGates,
+  compareForks,
   addPlural,
   addCapitalize,
   draftThenReview,
