@@ -3,8 +3,10 @@ import type { RunRole } from "@/prisma/generated/enums";
 import { askHumanTool } from "./ask-human";
 import { editFileTool } from "./edit-file";
 import { listFilesTool } from "./list-files";
+import { prepareChangeTool } from "./prepare-change";
 import { raiseSignalTool } from "./raise-signal";
 import { readFileTool } from "./read-file";
+import { readResourceTool } from "./read-resource";
 import { searchTool } from "./search";
 import { shellTool } from "./shell";
 import { submitPlanTool } from "./submit-plan";
@@ -24,15 +26,21 @@ export function answerToolOf(role: RunRole): Tool | null {
   return role === "planner" ? submitPlanTool : submitReviewTool;
 }
 
-/** What the situation offers, narrowed by the definition and then by its mission. The order is fixed, for the provider's cache. */
+/**
+ * What the situation offers, narrowed by the definition and then by its mission. A tool that reaches outside git must be
+ * named. The order is fixed, for the provider's cache.
+ */
 export function toolsFor({ tools, mission }: Definition, { role, projectId, goalId }: Situation): Tool[] {
   const offered = [
     ...(projectId ? projectTools : []),
     askHumanTool,
     ...(goalId && role === "worker" ? [raiseSignalTool] : []),
   ];
-  const lists = [tools, mission?.limits.allowed_tools];
-  const granted = offered.filter((tool) => lists.every((list) => list?.includes(tool.name) ?? true));
+  const outside = role === "worker" ? [readResourceTool, prepareChangeTool] : [readResourceTool];
+  const granted = [
+    ...offered.filter(({ name }) => tools?.includes(name) ?? true),
+    ...outside.filter(({ name }) => tools?.includes(name)),
+  ].filter(({ name }) => mission?.limits.allowed_tools?.includes(name) ?? true);
   const answerTool = answerToolOf(role);
   return answerTool ? [...granted, answerTool] : granted;
 }
