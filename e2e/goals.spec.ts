@@ -71,6 +71,8 @@ test("the timeline catches up across a dropped connection, with no gap and no du
   }
   cable.cut(false);
 
+  await expect(timelineOf(page).getByText("Note 120")).toBeVisible();
+  await page.mouse.wheel(0, 10_000);
   await expect(timelineOf(page).getByText("Note 120")).toBeInViewport();
   expect(Math.min(...cursors)).toBe(held);
   // Created, started, the agent's start, and two beats for each signal.

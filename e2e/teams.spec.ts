@@ -78,6 +78,8 @@ test("the draft-then-review team is drawn, saved as a draft, and then run", asyn
   await expect(page).toHaveURL(/unit=/);
   await expect(page.getByRole("complementary", { name: "Check the draft" })).toContainText("Flag invented owners.");
   await expect(field(page, "Events")).toContainText("on Tuesday");
+  await press(page, "Dependencies");
+  await expect(field(page, "Task graph").locator(".react-flow__edge")).toHaveCount(1);
   await field(page, "Selected task only").click();
   await expect(field(page, "Events")).not.toContainText("on Tuesday");
   await expectAccessible(page);
@@ -115,7 +117,7 @@ test("a plan that waits for a person runs as it was edited", async ({ page, worl
   await fill(page, { Prompt: "Do the part in Welsh." });
   const placeOfSpare = () => nodeOf(page, "spare").evaluate((node) => node.style.transform);
   const laidOut = await placeOfSpare();
-  await nodeOf(page, "spare").dragTo(page.locator(".react-flow__pane"), {
+  await nodeOf(page, "spare").dragTo(page.getByRole("article").locator(".react-flow__pane"), {
     targetPosition: { x: 150, y: 80 },
     steps: 5,
   });
