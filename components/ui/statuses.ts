@@ -1,5 +1,8 @@
 import {
+  Archive,
   Ban,
+  Bird,
+  Camera,
   CircleArrowRight,
   CircleCheck,
   CircleDashed,
@@ -21,6 +24,7 @@ import {
   ShieldCheck,
   ShieldQuestionMark,
   ShieldX,
+  Snowflake,
   Timer,
   Undo2,
 } from "lucide-react";
@@ -89,6 +93,18 @@ const table = {
     restarted: look(Undo2, "neutral", "Restarted", "The proposal was rejected, and its work began again."),
     resolved: look(CircleCheck, "ok", "Resolved", "Its files were settled."),
     closed: look(Ban, "neutral", "Closed", "Its work ended before it was settled."),
+  },
+  release: {
+    snapshot: look(Camera, "neutral", "Snapshot", "Its definition is fixed. It has no successful simulation yet."),
+    simulated: look(FlaskConical, "neutral", "Simulated", "A simulation succeeded. It has had no real run yet."),
+    candidate: look(CircleArrowRight, "neutral", "Candidate", "It has real runs, but only those started by hand."),
+    canary: look(Bird, "active", "Canary", "It gets a share of new work, and is compared with stable."),
+    stable: look(CircleCheck, "ok", "Stable", "It gets all new work that no canary does."),
+    retired: look(Archive, "neutral", "Retired", "Another release took its place."),
+    rolled_back: look(Undo2, "danger", "Rolled back", "Its revision gets no more work."),
+  },
+  agent: {
+    frozen: look(Snowflake, "attention", "Frozen", "It runs nothing until a release manager unfreezes it."),
   },
   verification: {
     verified: look(ShieldCheck, "ok", "Verified", "It has acceptance checks, and every check passed."),
