@@ -23,9 +23,7 @@ function AgentRow({ agent }: { agent: AgentSummary }): ReactNode {
       detail={agent.description ?? agent.id}
       meta={
         <>
-          <code className="max-w-56 truncate text-xs">
-            {agent.llm.provider}/{agent.llm.model}
-          </code>
+          <code className="max-w-56 truncate text-xs">{agent.runs_on}</code>
           <span className="md:w-16 md:text-right">
             <RelativeTime at={agent.updated_at} />
           </span>
