@@ -7,9 +7,10 @@ import { Select } from "@/components/ui/field";
 import type { AcceptanceCheck } from "@/lib/agents/mission";
 import { BoundField, type FieldSpec } from "./bound-field";
 import { editYaml, itemsAt, textAt, type YamlPath } from "./edit-yaml";
-import type { Draft } from "./use-draft";
+import type { Editable } from "./use-draft";
 
 const ACCEPTANCE = ["mission", "acceptance"];
+const NO_CHECKS = "With no check, a run can succeed but is never verified.";
 
 /** Each type of check has one field beside its id, kept under `name`. */
 const checkFields: Record<AcceptanceCheck["type"], FieldSpec & { name: string }> = {
@@ -43,7 +44,7 @@ const checkFields: Record<AcceptanceCheck["type"], FieldSpec & { name: string }>
 
 const fieldsByType = new Map(Object.entries(checkFields));
 
-function Check({ draft, path, label }: { draft: Draft; path: YamlPath; label: string }): ReactNode {
+function Check({ draft, path, label }: { draft: Editable; path: YamlPath; label: string }): ReactNode {
   const type = textAt(draft.document, [...path, "type"]);
   const field = fieldsByType.get(type.toLowerCase());
   return (
@@ -69,13 +70,23 @@ function Check({ draft, path, label }: { draft: Draft; path: YamlPath; label: st
   );
 }
 
-export function AcceptanceChecks({ draft }: { draft: Draft }): ReactNode {
-  const checks = itemsAt(draft.document, ACCEPTANCE) ?? [];
+type AcceptanceChecksProps = {
+  draft: Editable;
+  path?: YamlPath;
+  empty?: string;
+  /** The types that are not on offer. */
+  without?: string[];
+};
+
+export function AcceptanceChecks(props: AcceptanceChecksProps): ReactNode {
+  const { draft, path: list = ACCEPTANCE, empty = NO_CHECKS, without = [] } = props;
+  const checks = itemsAt(draft.document, list) ?? [];
+  const offered = [...fieldsByType].filter(([type]) => !without.includes(type));
   return (
     <div className="space-y-2">
       <h3 className="font-medium">Acceptance checks</h3>
       {checks.length === 0 ? (
-        <p className="text-muted">With no check, a run can succeed but is never verified.</p>
+        <p className="text-muted">{empty}</p>
       ) : (
         <div className="divide-y rounded-lg border">
           {checks.map((path, index) => (
@@ -87,14 +98,12 @@ export function AcceptanceChecks({ draft }: { draft: Draft }): ReactNode {
         aria-label="Add a check"
         value=""
         className="md:w-64"
-        onChange={({ target }) =>
-          draft.write(editYaml(draft.yaml, [...ACCEPTANCE, checks.length], { type: target.value }))
-        }
+        onChange={({ target }) => draft.write(editYaml(draft.yaml, [...list, checks.length], { type: target.value }))}
       >
         <option value="" disabled>
           Add a check…
         </option>
-        {[...fieldsByType].map(([type, { label }]) => (
+        {offered.map(([type, { label }]) => (
           <option key={type} value={type}>
             {label}
           </option>

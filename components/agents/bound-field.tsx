@@ -4,7 +4,7 @@ import { type ChangeEvent, type ReactNode, useState } from "react";
 import { Field, Input, Textarea } from "@/components/ui/field";
 import { fieldName } from "@/lib/base/issues";
 import { editYaml, textAt, type YamlPath } from "./edit-yaml";
-import type { Draft } from "./use-draft";
+import type { Editable } from "./use-draft";
 
 type Kind = "text" | "number" | "json";
 
@@ -23,7 +23,7 @@ function toValue(text: string, kind: Kind): unknown {
   }
 }
 
-export function errorAt({ reading }: Draft, path: YamlPath): string | undefined {
+export function errorAt({ reading }: Editable, path: YamlPath): string | undefined {
   const prefix = `${fieldName(path)}: `;
   return reading.errors.find(({ message }) => message.startsWith(prefix))?.message.slice(prefix.length);
 }
@@ -38,7 +38,7 @@ type Binding = {
  * Ties a control to one value. While it has the focus it shows what was typed ("0." is not yet a number), and each
  * keystroke edits the YAML as it was before the first, so a value that is cleared and retyped keeps its place and comment.
  */
-export function useBinding(draft: Draft, path: YamlPath, kind: Kind = "text"): Binding {
+export function useBinding(draft: Editable, path: YamlPath, kind: Kind = "text"): Binding {
   const [last, setLast] = useState<{ text: string; before: string; after: string } | null>(null);
   const typing = last?.after === draft.yaml ? last : null;
   return {
@@ -64,7 +64,7 @@ export type FieldSpec = {
   disabled?: boolean;
 };
 
-type BoundFieldProps = FieldSpec & { draft: Draft; path: YamlPath };
+type BoundFieldProps = FieldSpec & { draft: Editable; path: YamlPath };
 
 export function BoundField({ draft, path, label, hint, kind, rows, ...control }: BoundFieldProps): ReactNode {
   const binding = useBinding(draft, path, kind);

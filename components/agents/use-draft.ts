@@ -21,6 +21,9 @@ export type Draft = {
   discard: () => void;
 };
 
+/** As much of a draft as a field needs, so that other YAML can be edited with the same fields. */
+export type Editable = Pick<Draft, "yaml" | "document" | "write"> & { reading: Reading<unknown> };
+
 /** Follows what is stored until the first edit, and again after `discard`. */
 export function useDraft(stored: Stored): Draft {
   const [edited, setEdited] = useState<Stored | null>(null);
