@@ -18,12 +18,13 @@ function Figures({ figures }: { figures: Record<string, ReactNode> }): ReactNode
 }
 
 export function ProofFigures({ proof }: { proof: ProofView }): ReactNode {
-  const { duration_ms, cost_usd, tokens, model_calls, tool_calls } = proof;
+  const { duration_ms, cost_usd, tokens, model_calls, tool_calls, harness } = proof;
   const figures = {
     "Working time": <Duration ms={duration_ms} />,
     Cost: <Money usd={cost_usd} />,
+    ...(harness?.reported_cost_usd ? { "Cost it reported": <Money usd={harness.reported_cost_usd} /> } : {}),
     Tokens: tokens ? spellTokens(tokens.input, tokens.output) : "unknown",
-    Calls: `${model_calls} model, ${tool_calls} tool`,
+    Calls: harness ? `${tool_calls} reported` : `${model_calls} model, ${tool_calls} tool`,
   };
   return <Figures figures={figures} />;
 }

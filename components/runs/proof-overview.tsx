@@ -40,6 +40,12 @@ export function ProofOverview({ proof }: { proof: ProofView }): ReactNode {
             {causeOf(proof)}
           </Callout>
           <ProofFigures proof={proof} />
+          {proof.harness && (
+            <p className="text-muted">
+              An outside agent did this work. Reins saw its files, output and time, but has only its word for the tools
+              that it used and what it cost.
+            </p>
+          )}
         </div>
         <Section title="Output" description={isClipped && "The proof keeps both ends. The transcript has all of it."}>
           {proof.output ? <Markdown>{proof.output}</Markdown> : <p className="text-muted">The agent gave none.</p>}

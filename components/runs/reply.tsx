@@ -13,7 +13,16 @@ export function spellTokens(input: number, output: number): string {
   return `${input.toLocaleString("en")} in, ${output.toLocaleString("en")} out`;
 }
 
-export function ReplyUsage({ reply: { usage, cost_usd } }: ReplyProps): ReactNode {
+export function ReplyUsage({ reply: { usage, cost_usd, turn } }: ReplyProps): ReactNode {
+  if (turn) {
+    return (
+      cost_usd !== null && (
+        <span className="text-muted text-xs tabular-nums">
+          Reported <Money usd={cost_usd} />
+        </span>
+      )
+    );
+  }
   return (
     <span className="text-muted text-xs tabular-nums">
       {usage ? spellTokens(usage.input_tokens, usage.output_tokens) : "Tokens unknown"} · {cost_usd === null && "cost "}

@@ -36,7 +36,7 @@ export function SignedRecord({ proof }: { proof: ProofView }): ReactNode {
       <Panel title="Signed record">
         <Facts>
           <Fact label="Outcome">{statuses.run[proof.outcome].label}</Fact>
-          <Fact label="Model">
+          <Fact label={proof.harness ? "Harness" : "Model"}>
             <code className="text-xs">
               {proof.provider}/{proof.model}
             </code>

@@ -1,10 +1,11 @@
 import clsx from "clsx";
-import { CircleX, FoldVertical, Inbox, LoaderCircle, MessageSquare, Sparkles } from "lucide-react";
+import { CircleX, FoldVertical, Inbox, ListChecks, LoaderCircle, MessageSquare, Plug, Sparkles } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Duration } from "@/components/ui/figures";
 import { LogView } from "@/components/ui/log-view";
 import type { StepView } from "@/lib/runs/schema";
 import { Fold } from "./fold";
+import { Plan } from "./plan";
 import { ReplyText, ReplyUsage } from "./reply";
 import { CallDetail, CallLabel } from "./tool-call";
 
@@ -63,6 +64,18 @@ const Step = memo(function Step({ step: { content, duration_ms } }: { step: Step
       return (
         <Turn icon={<FoldVertical />} title="The conversation was shortened to this">
           <LogView label="Summary" text={content.summary} from="start" />
+        </Turn>
+      );
+    case "session":
+      return (
+        <Turn icon={<Plug />} title="Outside agent">
+          <p className="text-muted">{content.text}</p>
+        </Turn>
+      );
+    case "plan":
+      return (
+        <Turn icon={<ListChecks />} title="Plan">
+          <Plan entries={content.entries} />
         </Turn>
       );
     case "failure":

@@ -10,6 +10,7 @@ import { transact } from "@/lib/platform/db/transact";
 import { recordChange } from "@/lib/platform/events/log";
 import { sha256 } from "@/lib/platform/secrets";
 import type { Definition } from "./definition";
+import { mcpToolWarnings } from "./mcp-tool-warnings";
 import { matcherFaults } from "./output-matchers";
 import { readDefinition } from "./read-definition";
 import { loadRevision } from "./revisions";
@@ -45,7 +46,8 @@ export async function saveAgent(actor: Actor, { id, yaml, replaces, sample = fal
     });
     recordChange(tx, actor, { kind: "agent", id, action: current ? "updated" : "created" });
   });
-  return { id, revision: hash, warnings: [...warnings.map(describeFinding), ...(await providerWarnings(value))] };
+  const unconnected = [...(await providerWarnings(value)), ...(await mcpToolWarnings(value))];
+  return { id, revision: hash, warnings: [...warnings.map(describeFinding), ...unconnected] };
 }
 
 function idFaults(read: Definition, id: string): Remark[] {

@@ -4,10 +4,11 @@ import { parseDuration, spellDuration } from "@/lib/base/durations";
 import { limits } from "@/lib/base/limits";
 import { formatUsd } from "@/lib/base/money";
 import { oneLine, plural } from "@/lib/base/text";
-import { answerToolNames } from "@/lib/base/tool-names";
+import { answerToolNames, toolNames } from "@/lib/base/tool-names";
 import { excerpt } from "./excerpt";
 import type { Observation, ObservedCall } from "./observation";
 import type { JudgedCheck } from "./schema";
+import { parseJson } from "./statements";
 
 type Finding = Pick<JudgedCheck, "status" | "actual">;
 type Ruling = Finding & Pick<JudgedCheck, "expected">;
@@ -15,6 +16,7 @@ type Ruling = Finding & Pick<JudgedCheck, "expected">;
 const NAMED_TOOLS = 10;
 const CODE_FENCE = /^```[^\n]*\n(.*)```$/s;
 const UNFINISHED: Finding = { status: "unknown", actual: "The work did not complete" };
+const UNSEEN: Finding = { status: "unknown", actual: "Reins cannot see which tools an outside agent uses" };
 
 export function judgeAcceptance(check: AcceptanceCheck, observation: Observation): JudgedCheck {
   return { id: check.id, type: check.type, ...rule(check, observation) };
@@ -81,23 +83,32 @@ function match(output: string, pattern: string): Finding {
   return finding(matches, matches ? "It matches" : "No match");
 }
 
-function validate(output: string, schema: Record<string, unknown>): Finding {
+/** The JSON that an output consists of, in a code fence or not. Undefined if it is anything else. */
+export function jsonIn(output: string): unknown {
   const text = output.trim();
-  let value: unknown;
-  try {
-    value = JSON.parse(CODE_FENCE.exec(text)?.[1] ?? text);
-  } catch {
+  return parseJson(CODE_FENCE.exec(text)?.[1] ?? text);
+}
+
+function validate(output: string, schema: Record<string, unknown>): Finding {
+  const value = jsonIn(output);
+  if (value === undefined) {
     return finding(false, "The output is not JSON");
   }
   const fault = compileSchema(schema)(value);
   return finding(fault === null, fault === null ? "It fits" : `The ${fault}`);
 }
 
-function requiredTool(tool: string, { calls, ending }: Observation): Finding {
+function requiredTool(tool: string, { calls, ending, harness }: Observation): Finding {
+  if (harness) {
+    return UNSEEN;
+  }
   const made = calls.filter((call) => call.tool === tool);
-  const succeeded = made.filter((call) => call.status === "succeeded").length;
+  const succeeded = made.filter((call) => call.status === "succeeded" && call.effect !== "simulated").length;
   if (succeeded === 0 && ending !== "completed") {
     return UNFINISHED;
+  }
+  if (succeeded === 0 && made.some((call) => call.effect === "simulated")) {
+    return { status: "unknown", actual: "It was called, but a simulation does not run it" };
   }
   const actual = made.length === 0 ? "It was never called" : `${succeeded} of ${plural(made.length, "call")} succeeded`;
   return finding(succeeded > 0, actual);
@@ -108,9 +119,13 @@ function duration(most: string, { durationMs }: Observation): Ruling {
   return { expected: `At most ${most} of work`, ...finding(passed, spellDuration(durationMs)) };
 }
 
-function cost(most: number, { costUsd }: Observation): Ruling {
+function cost(most: number, { costUsd, harness }: Observation): Ruling {
   const expected = `At most ${formatUsd(most)}`;
-  if (costUsd === null) {
+  if (harness?.reportedCostUsd) {
+    const status = harness.reportedCostUsd > most ? "fail" : "unknown";
+    return { expected, status, actual: `The agent reported ${formatUsd(harness.reportedCostUsd)}` };
+  }
+  if (harness || costUsd === null) {
     return { expected, status: "unknown", actual: "The cost is unknown" };
   }
   return { expected, ...finding(costUsd <= most, formatUsd(costUsd)) };
@@ -126,16 +141,18 @@ function command(checkId: string, { commands, ending }: Observation): Finding {
   return finding(result.exitCode === 0 && !result.timedOut, `${end}\n${result.output}`.trimEnd());
 }
 
-function allowedTools(allowed: string[], { calls }: Observation): Ruling {
+function allowedTools(allowed: string[], { calls, harness }: Observation): Ruling {
   const cameWithRole = (call: ObservedCall): boolean =>
     call.status !== "denied" && answerToolNames.some((name) => name === call.tool);
-  const outside = calls.filter((call) => !call.inherited && !allowed.includes(call.tool) && !cameWithRole(call));
+  // An outside agent's own word can count against it, where it is clear which of Reins's tools it means.
+  const judged = harness ? calls.filter((call) => toolNames.some((name) => name === call.tool)) : calls;
+  const outside = judged.filter((call) => !call.inherited && !allowed.includes(call.tool) && !cameWithRole(call));
   const attempts = [...new Set(outside.map(describeAttempt))];
   const more = attempts.length > NAMED_TOOLS ? `; and ${attempts.length - NAMED_TOOLS} more` : "";
   const actual = attempts.length === 0 ? "No other tool was called" : attempts.slice(0, NAMED_TOOLS).join("; ") + more;
   return {
     expected: allowed.length === 0 ? "No tool is called" : `No tool is called but ${allowed.join(", ")}`,
-    ...finding(attempts.length === 0, actual),
+    ...(harness && attempts.length === 0 ? UNSEEN : finding(attempts.length === 0, actual)),
   };
 }
 

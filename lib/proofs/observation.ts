@@ -1,4 +1,6 @@
+import type { HarnessKind } from "@/lib/agents/harnesses/schema";
 import type { Mission } from "@/lib/agents/mission";
+import type { CallEffect } from "@/lib/base/call-effect";
 import type { CommandResult } from "@/lib/platform/process/command";
 
 export type ObservedCall = {
@@ -9,6 +11,7 @@ export type ObservedCall = {
   result: string;
   /** A denied call was not run, because the run does not have that tool. */
   status: "succeeded" | "failed" | "denied";
+  effect?: CallEffect | undefined;
   durationMs: number;
   /** Whether an earlier run, whose conversation this one continues, made the call. */
   inherited: boolean;
@@ -38,7 +41,9 @@ export type Observation = {
   calls: ObservedCall[];
   /** The result of each `command_succeeds` check, by its id. One that could not be run is absent. */
   commands: Map<string, CommandResult>;
-  modelCalls: number;
+  /** Set for an outside agent. Its `calls` are then only those that it told of, and its cost is unknown. */
+  harness?: { kind: HarnessKind; reportedCostUsd: number | null } | undefined;
+  modelCalls: number | null;
   /** Null if any model call reported no usage. */
   tokens: { input: number; output: number } | null;
   costUsd: number | null;

@@ -75,6 +75,7 @@ function recordOf(seen: Observation, judgement: Judgement, latest: Link | null):
     calls: seen.calls.slice(-limits.proofCalls).map((call) => ({
       tool: excerpt(call.tool, limits.titleLength),
       status: call.status,
+      effect: call.effect,
       input_sha256: digest(call.input),
       result_sha256: digest(call.result),
       duration_ms: call.durationMs,
@@ -82,6 +83,7 @@ function recordOf(seen: Observation, judgement: Judgement, latest: Link | null):
     })),
     tool_calls: seen.calls.length,
     model_calls: seen.modelCalls,
+    harness: seen.harness && { kind: seen.harness.kind, reported_cost_usd: seen.harness.reportedCostUsd },
     // A provider reports these, and a count that JSON cannot hold is no count.
     tokens: proofRecord.shape.tokens.safeParse(seen.tokens).data ?? null,
     cost_usd: seen.costUsd,

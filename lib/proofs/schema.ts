@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { harnessKind } from "@/lib/agents/harnesses/schema";
+import { callEffect } from "@/lib/base/call-effect";
 import { limits } from "@/lib/base/limits";
 import { pageOf, pageQuery } from "@/lib/base/pages";
 
@@ -56,6 +58,7 @@ export const proofRecord = z.object({
     z.object({
       tool: z.string(),
       status: z.enum(["succeeded", "failed", "denied"]),
+      effect: callEffect.optional().describe("Set on a call to an MCP tool that is not read-only."),
       input_sha256: sha256Hex,
       result_sha256: sha256Hex,
       duration_ms: z.number(),
@@ -63,7 +66,11 @@ export const proofRecord = z.object({
     }),
   ),
   tool_calls: z.number().describe(`Counts them all, where \`calls\` lists the last ${limits.proofCalls}.`),
-  model_calls: z.number(),
+  model_calls: z.number().nullable(),
+  harness: z
+    .object({ kind: harnessKind, reported_cost_usd: z.number().nullable() })
+    .optional()
+    .describe("Set for an outside agent. `calls` then holds only what it reported."),
   tokens: z.object({ input: z.number(), output: z.number() }).nullable(),
   cost_usd: z.number().nullable(),
   duration_ms: z.number(),

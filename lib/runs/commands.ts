@@ -22,7 +22,7 @@ export type Commander = {
 
 /** Whether `script` is to run with no sandbox. Throws `Unanswered` while a person has yet to say, and a refusal if it may not run. */
 export async function clearCommand(
-  { project, askerId, simulation }: Commander,
+  { project, askerId, simulation }: Pick<Commander, "askerId" | "simulation"> & { project: Project | null },
   occasion: string,
   script: string,
 ): Promise<boolean> {
@@ -33,7 +33,7 @@ export async function clearCommand(
   if (simulation) {
     throw new ReinsError("forbidden", `A simulation runs no command without a sandbox. ${sandbox.remedy}`);
   }
-  if (project.settings.allow_unconfined_commands) {
+  if (project?.settings.allow_unconfined_commands) {
     return true;
   }
   const { allow, answer } = await answerTo({

@@ -12,8 +12,10 @@ import { storeOf } from "@/lib/projects/store";
 import type { Run } from "@/prisma/generated/client";
 import { runChecks } from "./commands";
 import { RunFailure } from "./failures";
-import { type Ending, finishRun } from "./finish-run";
+import { type Completion, type Ending, finishRun } from "./finish-run";
+import { runAcp } from "./harnesses/acp/run-acp";
 import { runBuiltIn } from "./harnesses/builtin/loop";
+import { runProgram } from "./harnesses/command/run-program";
 import { loadHistory } from "./history";
 import type { ProviderWait } from "./jobs";
 import { LeaseLost, moveRun } from "./move-run";
@@ -106,9 +108,17 @@ async function seeThrough(session: RunSession, wait: ProviderWait | undefined): 
 
 async function work(session: RunSession): Promise<Ending> {
   session.clock.start();
-  const completion = await runBuiltIn(session);
+  const completion = await runHarness(session);
   session.release({ keep: session.run.role === "worker" && session.run.unitId !== null });
   return { kind: "completed", ...completion, commands: await runMissionCommands(session) };
+}
+
+function runHarness(session: RunSession): Promise<Completion> {
+  const { harness } = session.definition;
+  if (!harness) {
+    return runBuiltIn(session);
+  }
+  return harness.kind === "acp" ? runAcp(session, harness) : runProgram(session, harness);
 }
 
 /** Returns false, and leaves the run open, if feedback arrived while it was completing. */

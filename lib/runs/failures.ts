@@ -9,6 +9,7 @@ export const failureKind = z.enum([
   "provider_busy",
   "context",
   "model",
+  "harness",
   "workspace",
   "internal",
 ]);
@@ -30,6 +31,7 @@ export const recoveryFrom: Record<FailureKind, "revise" | "restart" | "person"> 
   provider_busy: "person",
   context: "restart",
   model: "restart",
+  harness: "restart",
   workspace: "restart",
   internal: "restart",
 };

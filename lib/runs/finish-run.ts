@@ -19,6 +19,7 @@ import { moveRun } from "./move-run";
 import { withdrawQuestions } from "./questions";
 import { runStates } from "./states";
 import { writeStep } from "./write-step";
+import { closeWrite } from "./writes/close-write";
 
 export type Completion = { output: string; submission: string | null };
 
@@ -36,10 +37,11 @@ export async function finishRun(tx: Tx, work: FinishedWork, ending: Ending): Pro
   const { run, history } = work;
   if (ending.kind !== "completed") {
     await forfeitReservations(tx, run.id);
+    await closeWrite(tx, run, work.definition, history);
   }
   const observation = await observe(tx, work, ending);
   const judgement = judge(observation);
-  const fault = faultOf(ending, judgement);
+  const fault = faultOf(work.definition, ending, judgement);
   if (fault) {
     await writeStep(tx, run, history, { kind: "failure", message: fault.error });
   }
@@ -72,10 +74,14 @@ export async function cancelIfOpen(tx: Tx, runId: string | null, by?: Origin): P
   }
 }
 
-function faultOf(ending: Ending, { outcome, checks }: Judgement): { failure: FailureKind; error: string } | null {
+function faultOf(
+  { harness }: Definition,
+  ending: Ending,
+  { outcome, checks }: Judgement,
+): { failure: FailureKind; error: string } | null {
   if (ending.kind === "failed") {
     const { kind, message } = ending.failure;
-    const code = recoveryFrom[kind] === "restart" ? "child_executor_failed:builtin: " : "";
+    const code = recoveryFrom[kind] === "restart" ? `child_executor_failed:${harness?.kind ?? "builtin"}: ` : "";
     return { failure: kind, error: maskSecrets(code + message) };
   }
   if (outcome !== "failed") {
@@ -97,6 +103,7 @@ function observedCalls(history: PastStep[]): ObservedCall[] {
           input: content.input,
           result: content.text,
           status: content.status,
+          effect: content.effect,
           durationMs,
           inherited,
         }
@@ -109,6 +116,7 @@ export async function observe(
   { run, definition, history }: FinishedWork,
   ending: Ending,
 ): Promise<Observation> {
+  const { harness } = definition;
   const replies = ownSteps(history).filter((step) => step.kind === "reply");
   const usages = replies.flatMap((reply) => reply.usage ?? []);
   const spend = (await spendOf(tx, [ledgers.run(run.id)])).get(ledgers.run(run.id));
@@ -127,8 +135,9 @@ export async function observe(
     stoppedBy: ending.kind === "failed" ? ending.failure.missionLimit : null,
     calls: observedCalls(history),
     commands: ending.kind === "completed" ? ending.commands : new Map(),
-    modelCalls: replies.length,
-    tokens: usages.length === replies.length ? tokens : null,
+    harness: harness && { kind: harness.kind, reportedCostUsd: spend?.countedUsd || null },
+    modelCalls: harness ? null : replies.length,
+    tokens: !harness && usages.length === replies.length ? tokens : null,
     costUsd: spend ? spend.usd : 0,
     durationMs: run.workedMs,
     finalTree: run.headTree,

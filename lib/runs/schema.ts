@@ -1,10 +1,12 @@
 import { z } from "zod";
+import { callEffect } from "@/lib/base/call-effect";
 import { closedObject } from "@/lib/base/closed-object";
 import { commitId } from "@/lib/base/ids";
 import { prompt } from "@/lib/base/text";
 import { replyPart, usage } from "@/lib/models/messages";
 import { QuestionKind, QuestionStatus, RunRole, RunStatus } from "@/prisma/generated/enums";
 import { failureKind } from "./failures";
+import { about } from "./question-schema";
 
 export const stepContent = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("input"), origin: z.enum(["task", "feedback"]), text: z.string() }),
@@ -14,6 +16,8 @@ export const stepContent = z.discriminatedUnion("kind", [
     finish: z.enum(["complete", "length", "filtered"]),
     usage: usage.nullable(),
     cost_usd: z.number().nullable(),
+    /** Set on what an outside agent said, with whether that ended its work. Its `cost_usd` is only what it reported. */
+    turn: z.enum(["open", "ended"]).optional(),
   }),
   z.object({
     kind: z.literal("tool"),
@@ -23,9 +27,22 @@ export const stepContent = z.discriminatedUnion("kind", [
     subject: z.string(),
     status: z.enum(["succeeded", "failed", "denied"]),
     text: z.string(),
+    effect: callEffect.optional(),
+    write_id: z.string().optional(),
   }),
   /** From here on the model sees `summary` and only the last `kept` messages before it. */
   z.object({ kind: z.literal("compaction"), summary: z.string(), kept: z.int() }),
+  /** An outside agent has been started. */
+  z.object({
+    kind: z.literal("session"),
+    text: z.string(),
+    /** An ACP agent's session. It can be reopened only where `scope` is the same. */
+    acp: z.object({ id: z.string(), scope: z.string(), resumable: z.boolean(), resumed: z.boolean() }).optional(),
+  }),
+  z.object({
+    kind: z.literal("plan"),
+    entries: z.array(z.object({ content: z.string(), status: z.enum(["pending", "in_progress", "completed"]) })),
+  }),
   z.object({ kind: z.literal("failure"), message: z.string() }),
 ]);
 
@@ -100,6 +117,7 @@ export const questionView = z.object({
   goal_id: z.string().nullable(),
   unit_id: z.string().nullable(),
   text: z.string().describe("The question, or the command that needs permission"),
+  about: about.nullable(),
   answer: z.string().nullable(),
   allow: z.boolean().nullable(),
   created_at: z.iso.datetime(),

@@ -85,8 +85,8 @@ export class RunSession {
   }
 
   /** Stores the workspace's files. The next step that is recorded adopts them. */
-  async checkpointFiles(): Promise<void> {
-    const headCommit = await this.#workspace?.checkpoint(this.run.id);
+  async checkpointFiles(options?: { busy: boolean }): Promise<void> {
+    const headCommit = await this.#workspace?.checkpoint(this.run.id, options);
     if (this.project && headCommit && headCommit !== this.#files.headCommit) {
       this.#files = { headCommit, headTree: await treeOf(storeOf(this.project.id), headCommit) };
     }

@@ -8,12 +8,18 @@ import { maskedJson } from "@/lib/platform/masking";
 import type { Run } from "@/prisma/generated/client";
 import type { PastStep } from "./history";
 import { placeOf } from "./move-run";
-import type { StepContent } from "./schema";
+import type { StepContent, StepOf } from "./schema";
 
 const SUMMARY_CHARS = 280;
 
 export function textOf(parts: ReplyPart[]): string {
   return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
+}
+
+export function summarisePlan({ entries }: StepOf<"plan">): string {
+  const done = entries.filter(({ status }) => status === "completed").length;
+  const current = entries.find(({ status }) => status === "in_progress");
+  return `Plan: ${done} of ${entries.length} done.${current ? ` Now: ${current.content}` : ""}`;
 }
 
 function summarise(content: StepContent): string {
@@ -26,6 +32,10 @@ function summarise(content: StepContent): string {
       return content.subject;
     case "compaction":
       return "Shortened the conversation to fit the model's context.";
+    case "session":
+      return content.text;
+    case "plan":
+      return summarisePlan(content);
     case "failure":
       return content.message;
   }

@@ -8,8 +8,10 @@ import {
   CircleX,
   FilePen,
   FileText,
+  ListChecks,
   type LucideIcon,
   MessageSquare,
+  Plug,
   Search,
   Shrink,
   SquareTerminal,
@@ -17,6 +19,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
+import { Plan } from "@/components/runs/plan";
 import { ReplyText, ReplyUsage } from "@/components/runs/reply";
 import { CallDetail } from "@/components/runs/tool-call";
 import { LogView } from "@/components/ui/log-view";
@@ -36,6 +39,7 @@ const toolIcons = new Map<string | null, LucideIcon>([
   ["write_file", FilePen],
   ["edit_file", FilePen],
   ["shell", SquareTerminal],
+  ["command", SquareTerminal],
 ]);
 
 const beginnings: Record<RunView["role"], string> = {
@@ -59,6 +63,14 @@ function Content({ content }: { content: StepContent }): ReactNode {
       );
     case "input":
       return <LogView label="What the agent was told" text={content.text} from="start" />;
+    case "session":
+      return <LogView label="Session" text={content.text} from="start" />;
+    case "plan":
+      return (
+        <div className="rounded-lg border p-3">
+          <Plan entries={content.entries} />
+        </div>
+      );
     case "compaction":
       return <LogView label="Summary" text={content.summary} from="start" />;
     case "failure":
@@ -84,6 +96,10 @@ function lookOf(beat: StepBeat): { icon: LucideIcon; words: ReactNode } {
       return { icon: Bot, words: <Beginning {...beat} /> };
     case "reply":
       return { icon: MessageSquare, words: <span className="text-fg">{withoutMarks(summary)}</span> };
+    case "session":
+      return { icon: Plug, words: summary };
+    case "plan":
+      return { icon: ListChecks, words: summary };
     case "compaction":
       return { icon: Shrink, words: summary };
     case "failure":

@@ -8,7 +8,7 @@ import type { Confinement } from "./command";
 import { asProcessEnv, cleanEnvironment } from "./environment";
 import { type Gateway, PROXY_VARIABLES } from "./gateway";
 import { OFFLINE_VARIABLES, watchForAttempts } from "./offline";
-import { channelOf, killIfAlive, SCRIPT_FD, type Shell, shellCommand } from "./shell";
+import { channelOf, killIfAlive, SCRIPT_FD, type Shell, type Stdio, shellCommand } from "./shell";
 import { type Mount, type Visibility, visibilityFor } from "./visibility";
 
 const INFO_FD = 4;
@@ -51,24 +51,24 @@ const INIT = `
 `;
 
 /** With no host to reach there is no gateway, which spares starting Node inside. */
-type Sandbox = { bwrap: string; confinement: Confinement; gateway: Gateway | null; outputFd: number };
+type Sandbox = { bwrap: string; confinement: Confinement; gateway: Gateway | null; stdio: Stdio };
 
 /** Resolves only once the sandbox is whole and tied to the server's life, so no script runs in half of one. */
-export async function startSandboxedShell({ bwrap, confinement, gateway, outputFd }: Sandbox): Promise<Shell> {
+export async function startSandboxedShell({ bwrap, confinement, gateway, stdio }: Sandbox): Promise<Shell> {
   const readablePaths = [...confinement.readablePaths, ...nodeFiles()];
   const visibility = await visibilityFor({ ...confinement, readablePaths });
   const environment = await cleanEnvironment(confinement.home, visibility.mounts);
   const command = await shellCommand(environment);
   const args = [
     ...ISOLATION,
-    ...mountArguments(visibility),
-    ...["--chdir", confinement.workspace, "--info-fd", String(INFO_FD)],
+    ...viewArguments(visibility, confinement),
+    ...["--info-fd", String(INFO_FD)],
     ...[command[0], "-c", INIT, "sandbox", process.execPath, HAND_OVER_PORTS, gateway?.ports.join(",") ?? ""],
     ...command,
   ];
   const child = spawn(bwrap, args, {
     env: asProcessEnv({ ...environment, ...(gateway ? PROXY_VARIABLES : OFFLINE_VARIABLES) }),
-    stdio: ["ignore", outputFd, outputFd, "pipe", "pipe", gateway ? "ipc" : "ignore"],
+    stdio: [...stdio, "pipe", "pipe", gateway ? "ipc" : "ignore"],
     detached: true,
   });
   await once(child, "spawn");
@@ -87,7 +87,7 @@ export async function startSandboxedShell({ bwrap, confinement, gateway, outputF
       }
     };
     const notes = gateway ? async () => [...gateway.refusals] : await watchForAttempts(init);
-    return { script, ended, kill, notes };
+    return { script, stdin: child.stdin, ended, kill, notes };
   } catch (cause) {
     script.destroy();
     child.kill("SIGKILL");
@@ -118,9 +118,16 @@ function receivePorts(child: ChildProcess, gateway: Gateway): void {
   });
 }
 
-function mountArguments({ mounts, links }: Visibility): string[] {
+/** Goes before a program of Reins's own, so that it sees only what `confinement` shows. */
+export async function launcherFor(bwrap: string, confinement: Confinement): Promise<string[]> {
+  return [bwrap, ...ISOLATION, ...viewArguments(await visibilityFor(confinement), confinement)];
+}
+
+function viewArguments({ mounts, links }: Visibility, { workspace, workspaceAlias }: Confinement): string[] {
   return [
+    ...["--chdir", workspaceAlias ?? workspace],
     ...mounts.flatMap(mountArgument),
+    ...(workspaceAlias ? ["--bind", workspace, workspaceAlias] : []),
     ...links.flatMap((link) => ["--symlink", link.target, link.path]),
     ...mounts.filter((mount) => mount.access === "hidden").flatMap((mount) => ["--remount-ro", mount.path]),
   ];

@@ -6,9 +6,9 @@ import { maskSecrets } from "../masking";
 import { CapturedOutput } from "./captured-output";
 import type { Command, CommandResult } from "./command";
 import { Gateway } from "./gateway";
-import { openOutputPipe } from "./output-pipe";
+import { type OutputPipe, openOutputPipe } from "./output-pipe";
 import { startSandboxedShell } from "./sandboxed-shell";
-import type { Shell } from "./shell";
+import { quote, type Shell, type Stdio } from "./shell";
 import { startUnconfinedShell } from "./unconfined-shell";
 
 const REPORT_MS = 100;
@@ -20,29 +20,37 @@ type Job = Omit<Command, "unconfined">;
 type Ending = Pick<CommandResult, "exitCode" | "timedOut">;
 
 export function runUnconfined(job: Job): Promise<CommandResult> {
-  return supervise(job, (outputFd) => startUnconfinedShell(job.confinement, outputFd));
+  return supervise(job, (stdio) => startUnconfinedShell(job.confinement, stdio));
 }
 
 export async function runSandboxed(job: Job, bwrap: string): Promise<CommandResult> {
   const { confinement } = job;
   const gateway = confinement.allowedHosts.length > 0 ? new Gateway(confinement.allowedHosts) : null;
   try {
-    const start = (outputFd: number): Promise<Shell> => startSandboxedShell({ bwrap, confinement, gateway, outputFd });
+    const start = (stdio: Stdio): Promise<Shell> => startSandboxedShell({ bwrap, confinement, gateway, stdio });
     return await supervise(job, start);
   } finally {
     gateway?.close();
   }
 }
 
-async function supervise(job: Job, start: (outputFd: number) => Promise<Shell>): Promise<CommandResult> {
+async function supervise(job: Job, start: (stdio: Stdio) => Promise<Shell>): Promise<CommandResult> {
   const startedAt = performance.now();
   const capture = await startCapture(job.onOutput);
-  const shell = await start(capture.fd).catch(async (cause: unknown) => {
+  const stdout = job.attach && (await openOutputPipe());
+  const stdio: Stdio = stdout ? ["pipe", stdout.writeFd, capture.fd] : ["ignore", capture.fd, capture.fd];
+  const shell = await start(stdio).catch(async (cause: unknown) => {
+    stdout?.reader.resume();
+    await drain(stdout);
     const said = (await capture.finish()).text(limits.toolResultChars);
     throw new Error(`${messageOf(cause)} ${said}`.trim(), { cause });
   });
+  if (stdout && shell.stdin) {
+    // The command may end without reading. Its exit code says why.
+    job.attach?.({ stdin: shell.stdin.on("error", () => {}), stdout: stdout.reader, kill: shell.kill });
+  }
   const ending = await runScript(shell, job);
-  const [output, notes] = await Promise.all([capture.finish(), shell.notes()]);
+  const [output, notes] = await Promise.all([capture.finish(), shell.notes(), drain(stdout)]);
   job.signal?.throwIfAborted();
 
   const footer = maskSecrets(notes.map((note) => `\n[${note}]`).join(""));
@@ -53,14 +61,15 @@ async function supervise(job: Job, start: (outputFd: number) => Promise<Shell>):
   };
 }
 
-async function runScript(shell: Shell, { script, signal, timeoutMs }: Job): Promise<Ending> {
+async function runScript(shell: Shell, { script, variables = {}, signal, timeoutMs }: Job): Promise<Ending> {
+  const exports = Object.entries(variables).map(([name, value]) => `export ${quote(`${name}=${value}`)}\n`);
   let timedOut = false;
   const timer = setTimeout(() => {
     timedOut = true;
     shell.kill();
   }, timeoutMs);
   signal?.addEventListener("abort", shell.kill);
-  shell.script.end(signal?.aborted ? "" : script);
+  shell.script.end(signal?.aborted ? "" : exports.join("") + script);
 
   const exitCode = await shell.ended;
   clearTimeout(timer);
@@ -84,12 +93,18 @@ async function startCapture(onOutput: Job["onOutput"]): Promise<{ fd: number; fi
   });
 
   const finish = async (): Promise<CapturedOutput> => {
-    closeSync(writeFd);
-    await finished(reader, { signal: AbortSignal.timeout(DRAIN_MS) }).catch(() => reader.destroy());
+    await drain({ reader, writeFd });
     if (pendingReport !== undefined) {
       report();
     }
     return output;
   };
   return { fd: writeFd, finish };
+}
+
+async function drain(pipe: OutputPipe | undefined): Promise<void> {
+  if (pipe) {
+    closeSync(pipe.writeFd);
+    await finished(pipe.reader, { signal: AbortSignal.timeout(DRAIN_MS) }).catch(() => pipe.reader.destroy());
+  }
 }

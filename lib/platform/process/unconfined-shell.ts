@@ -1,40 +1,45 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFile, spawn } from "node:child_process";
+import { promisify } from "node:util";
 import type { Confinement } from "./command";
+import { endWithServer } from "./end-with-server";
 import { asProcessEnv, cleanEnvironment, SYSTEM_PATH } from "./environment";
-import { channelOf, killIfAlive, SCRIPT_FD, type Shell, shellCommand } from "./shell";
+import { channelOf, killIfAlive, SCRIPT_FD, type Shell, type Stdio, shellCommand } from "./shell";
 
-/** Its input is a pipe that only the server holds, so the read ends when the server does, however that happens. */
-const WATCHER = 'read -r _; kill -s KILL -- "-$1"';
+const LISTING_MS = 5000;
 
 /** Starts a shell as the leader of a process group, which ends with the shell or with the server. */
-export async function startUnconfinedShell({ workspace, home }: Confinement, outputFd: number): Promise<Shell> {
+export async function startUnconfinedShell({ workspace, home }: Confinement, stdio: Stdio): Promise<Shell> {
   const environment = await cleanEnvironment(home, [{ path: "/", access: "write" }]);
   const [program, ...args] = await shellCommand(environment);
   const child = spawn(program, args, {
     cwd: workspace,
     env: asProcessEnv(environment),
-    stdio: ["ignore", outputFd, outputFd, "pipe"],
+    stdio: [...stdio, "pipe"],
     detached: true,
   });
-  await once(child, "spawn");
-  const exited = once(child, "exit");
-  const kill = (): void => killIfAlive(-Number(child.pid));
+  const group = await endWithServer(child);
+  const kill = (): void => {
+    if (child.exitCode === null && child.signalCode === null) {
+      killDescendants(Number(child.pid)).finally(group.kill);
+    }
+  };
+  return { script: channelOf(child, SCRIPT_FD), stdin: child.stdin, ended: group.ended, kill, notes: async () => [] };
+}
 
-  const watcher = spawn("/bin/sh", ["-c", WATCHER, "reins-watcher", String(child.pid)], {
-    env: asProcessEnv({ PATH: SYSTEM_PATH }),
-    stdio: ["pipe", "ignore", "ignore"],
-    detached: true,
-  });
-  await once(watcher, "spawn").catch((error: unknown) => {
-    kill();
-    throw error;
-  });
-
-  const ended = exited.then(() => {
-    kill();
-    watcher.kill("SIGKILL");
-    return child.exitCode;
-  });
-  return { script: channelOf(child, SCRIPT_FD), ended, kill, notes: async () => [] };
+/** An agent starts its commands in groups of their own, so only their parents lead to them. */
+async function killDescendants(root: number): Promise<void> {
+  const options = { env: asProcessEnv({ PATH: SYSTEM_PATH }), timeout: LISTING_MS };
+  const listing = await promisify(execFile)("ps", ["-A", "-o", "pid=", "-o", "ppid="], options).catch(() => null);
+  const children = new Map<number, number[]>();
+  for (const [, pid, parent] of listing?.stdout.matchAll(/(\d+) +(\d+)/g) ?? []) {
+    children.set(Number(parent), [...(children.get(Number(parent)) ?? []), Number(pid)]);
+  }
+  const family = new Set([root]);
+  for (const pid of family) {
+    killIfAlive(pid);
+    killIfAlive(-pid);
+    for (const child of children.get(pid) ?? []) {
+      family.add(child);
+    }
+  }
 }

@@ -44,14 +44,15 @@ export function isVisible(mounts: Mount[], file: string): boolean {
 }
 
 /** Works on real paths, so that no symbolic link gives a hidden folder a second, visible name. */
-export async function visibilityFor({ workspace, home, readablePaths }: Confinement): Promise<Visibility> {
+export async function visibilityFor(confinement: Confinement): Promise<Visibility> {
+  const { workspace, home, readablePaths, writablePaths = [] } = confinement;
   // Where two name the same folder, the later one wins.
   const wanted = [
     ...mountsOf("hidden", ["/", homedir()]),
     ...mountsOf("read", [...(await systemPaths()), ...readablePaths]),
     ...mountsOf("hidden", [config().dataDir]),
     ...mountsOf("private", ["/proc", "/dev", "/tmp", "/var/tmp"]),
-    ...mountsOf("write", [workspace, home]),
+    ...mountsOf("write", [workspace, home, ...writablePaths]),
   ];
   const located = await Promise.all(wanted.map(async (mount) => ({ ...mount, target: await realPathOf(mount.path) })));
   const existing = located.flatMap(({ target, ...mount }) => (target === undefined ? [] : [{ ...mount, target }]));

@@ -1,6 +1,8 @@
 import { readFile, readlink } from "node:fs/promises";
 import { commitTree, pin, treeOf } from "@/lib/platform/git/objects";
 import { type GitResult, git, tryGit } from "@/lib/platform/git/run-git";
+import { findSandbox } from "@/lib/platform/process/sandbox";
+import { launcherFor } from "@/lib/platform/process/sandboxed-shell";
 import { ChangeFinder, type Changes } from "./change-finder";
 import type { Layout } from "./layout";
 import { nextTick, onDisk, type Stamp, stampOf, typeOf } from "./scan";
@@ -36,14 +38,14 @@ export class Checkpoints {
     return tryGit(args, { ...options, signal: signal ?? options.signal });
   }
 
-  async take(runId: string): Promise<string> {
+  async take(runId: string, busy: boolean): Promise<string> {
     const setupFolders = this.start.snapshot?.ignored.filter((folder) => !this.layouts.files.has(folder));
     this.finder ??= new ChangeFinder(this.tree, this.layouts.base, new Set(setupFolders), this.slot.files.stamps);
     const changes = await this.finder.find();
     if (changes.paths.length > 0) {
       await nextTick(this.slot.folder);
     }
-    if (await this.stage(changes)) {
+    if (await this.stage(changes, busy)) {
       await this.commit(runId);
     }
     this.finder.acknowledge();
@@ -68,7 +70,7 @@ export class Checkpoints {
   }
 
   /** Tells whether the index had anything to hear. */
-  private async stage(changes: Changes): Promise<boolean> {
+  private async stage(changes: Changes, busy: boolean): Promise<boolean> {
     const sources: Record<Source, string[]> = { base: [], disk: [], nowhere: [] };
     for (const file of changes.paths) {
       const source = await this.sourceOf(file, changes);
@@ -91,8 +93,21 @@ export class Checkpoints {
     for (const file of disk) {
       this.added.add(file);
     }
-    await feedGit(this.tree, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], disk);
+    const reading = busy ? await this.confinedTree() : this.tree;
+    await feedGit(reading, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], disk);
     return true;
+  }
+
+  /** An agent at work could swap a file for a link just as git opens it, so git is shown nothing worth linking to. */
+  private async confinedTree(): Promise<WorkTree> {
+    const sandbox = await findSandbox();
+    if (!sandbox.available) {
+      return this.tree;
+    }
+    const { root, store } = this.tree;
+    const view = { workspace: root, home: this.slot.folder, writablePaths: [store] };
+    const launcher = await launcherFor(sandbox.bwrap, { ...view, readablePaths: [], allowedHosts: [] });
+    return { ...this.tree, launcher };
   }
 
   private async commit(runId: string): Promise<void> {

@@ -112,7 +112,7 @@ function workspaceOf(project: Project, member: Member, { checkpoints }: Loan): W
     path: slot.files.root,
     confinement: slot.confinement(project.settings),
     git: (args, signal) => whileLent(() => checkpoints.git(args, signal)),
-    checkpoint: (runId) => whileLent(() => checkpoints.take(runId)),
+    checkpoint: (runId, options) => whileLent(() => checkpoints.take(runId, options?.busy ?? false)),
     release({ keep }) {
       if (!released && members.has(member)) {
         shelve(member, keep);

@@ -2,10 +2,11 @@ import { limits } from "@/lib/base/limits";
 import { type GitOptions, gitBytes, tryGit } from "@/lib/platform/git/run-git";
 
 /** A workspace's files, seen through the store and an index that no command can reach. */
-export type WorkTree = { store: string; root: string; index: string };
+export type WorkTree = { store: string; root: string; index: string; launcher?: string[] };
 
-export function gitOptions({ store, root, index }: WorkTree): GitOptions {
+export function gitOptions({ store, root, index, launcher }: WorkTree): GitOptions {
   return {
+    launcher,
     gitDir: store,
     cwd: root,
     env: { GIT_WORK_TREE: root, GIT_INDEX_FILE: index, GIT_OPTIONAL_LOCKS: "0" },

@@ -23,8 +23,9 @@ export type Workspace = {
   /**
    * Stores the files as a commit on top of the last checkpoint, durably, and pins it for `runId`.
    * Returns the last checkpoint, at first `files`, when nothing has changed.
+   * `busy` says that an agent is still at work in them.
    */
-  checkpoint(runId: string): Promise<string>;
+  checkpoint(runId: string, options?: { busy: boolean }): Promise<string>;
   /** Ends the loan. With `keep`, the pool leaves the workspace for its holder as long as it has room. */
   release(options: { keep: boolean }): void;
 };

@@ -1,11 +1,10 @@
-import { clip, oneLine } from "@/lib/base/text";
+import { clip } from "@/lib/base/text";
 import type { Message } from "@/lib/models/messages";
 import type { StepContent, StepOf } from "../../schema";
-import { textOf } from "../../write-step";
+import { digestLine, LINE_CHARS, wordsOfPeople } from "../digest";
 
 const KEPT_SHARE = 1 / 4;
 const DIGEST_SHARE = 1 / 8;
-const LINE_CHARS = 300;
 
 function sizeOf(messages: Message[]): number {
   return messages.reduce((sum, message) => sum + JSON.stringify(message).length, 0);
@@ -23,21 +22,6 @@ function keptCount(messages: Message[], room: number): number {
     kept = message.role === "assistant" ? index + 1 : kept;
   }
   return kept;
-}
-
-function wordsOfPeople(step: StepContent): string[] {
-  if (step.kind === "tool" && step.name === "ask_human") {
-    return [`You asked: ${step.subject}\nThe answer: ${step.text}`];
-  }
-  return step.kind === "input" ? [step.text] : [];
-}
-
-function digestLine(step: StepContent): string[] {
-  if (step.kind === "tool") {
-    return [`- ${step.name} ${oneLine(clip(step.subject, LINE_CHARS))}: ${step.status}`];
-  }
-  const said = step.kind === "reply" ? oneLine(clip(textOf(step.parts), LINE_CHARS)) : "";
-  return said === "" ? [] : [`- You said: ${said}`];
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { Message, Usage } from "@/lib/models/messages";
 import type { PastStep } from "../../history";
+import { digestLine } from "../digest";
 
 export type Conversation = {
   messages: Message[];
@@ -17,11 +18,26 @@ function addUserText(messages: Message[], text: string): void {
   }
 }
 
+/** No provider would take an outside agent's calls as the model's own, so its steps become lines of text. */
+function retold(history: PastStep[]): PastStep[] {
+  let isOutside = false;
+  return history.flatMap((step): PastStep[] => {
+    const { content } = step;
+    if (content.kind === "session" || content.kind === "reply") {
+      isOutside = content.kind === "session" || content.turn !== undefined;
+    }
+    if (!isOutside || content.kind === "input" || content.kind === "compaction") {
+      return [step];
+    }
+    return digestLine(content).map((text) => ({ ...step, content: { kind: "input", origin: "feedback", text } }));
+  });
+}
+
 /** What the model sees. Steps only ever add to the end, which keeps the provider's cache warm. */
 export function conversationOf(history: PastStep[]): Conversation {
   let messages: Message[] = [];
   let previous: Conversation["previous"];
-  for (const { content, inherited } of history) {
+  for (const { content, inherited } of retold(history)) {
     if (content.kind === "input") {
       addUserText(messages, content.text);
     } else if (content.kind === "reply") {

@@ -1,10 +1,10 @@
 import type { Definition } from "@/lib/agents/definition";
-import type { AcceptanceCheck } from "@/lib/agents/mission";
 import { clip } from "@/lib/base/text";
 import { readText } from "@/lib/platform/git/read-text";
 import { maskSecrets } from "@/lib/platform/masking";
 import { storeOf } from "@/lib/projects/store";
 import type { Run } from "@/prisma/generated/client";
+import { instructionsOf } from "../instructions";
 
 const GUIDE_CHARS = 32_000;
 
@@ -16,22 +16,9 @@ It replaces any earlier summary, so after feedback describe the whole change aga
 const READING_RULES =
   "You can read a private copy of the git repository. Paths are relative to its root. Changes to it are discarded.";
 
-/** Only checks that the agent can act on. Telling it of a forbidden phrase would put the phrase in its mouth. */
-function standardOf(check: AcceptanceCheck): string[] {
-  switch (check.type) {
-    case "output_json_schema":
-      return [`Your last reply must be only JSON that fits this schema: ${JSON.stringify(check.schema)}`];
-    case "command_succeeds":
-      return [`This command must succeed on your final files: ${check.command}`];
-    default:
-      return [];
-  }
-}
-
 /** Depends only on the revision and the base commit, so it is the same text on every call and after every restart. */
-export async function systemPrompt({ system_prompt, mission }: Definition, run: Run): Promise<string> {
-  const sections = [system_prompt.trim(), mission?.goal ? `Your mission: ${mission.goal}` : ""];
-  sections.push(...(mission?.acceptance ?? []).flatMap(standardOf));
+export async function systemPrompt(definition: Definition, run: Run): Promise<string> {
+  const sections = instructionsOf(definition);
   if (run.projectId && run.baseCommit) {
     const guide = await readText(storeOf(run.projectId), run.baseCommit, "AGENTS.md");
     sections.push(run.role === "worker" ? WORKSPACE_RULES : READING_RULES);
