@@ -15,6 +15,8 @@ export type TestRecord = {
   edit(json: string): void;
   /** Every PATCH that has arrived, whatever came of it. */
   patches: string[];
+  /** How many requests have been left with no answer. */
+  hanging: number;
   /** The Authorization header of the last request. */
   authorization?: string;
   /** Stands in for the real ETag. Null sends none. */
@@ -35,10 +37,12 @@ const patch = z.array(
   z.object({ op: z.enum(["add", "replace", "remove"]), path: z.string(), value: z.unknown().optional() }),
 );
 
-function inject(fault: Fault, response: ServerResponse): void {
+function inject(fault: Fault, record: TestRecord, response: ServerResponse): void {
   if (fault === "drop") {
     response.destroy();
-  } else if (fault !== "hang") {
+  } else if (fault === "hang") {
+    record.hanging += 1;
+  } else {
     response.writeHead(fault, { location: "/elsewhere" }).end();
   }
 }
@@ -75,7 +79,7 @@ function read({ record, version }: Entry, response: ServerResponse): void {
   const { faults, patches, etag = `"${version}"` } = record;
   const fault = faults.read ?? (patches.length > 0 ? faults.readBack : undefined);
   if (fault) {
-    inject(fault, response);
+    inject(fault, record, response);
   } else {
     response.writeHead(200, { "content-type": "application/json", ...(etag && { etag }) }).end(record.json());
   }
@@ -87,12 +91,12 @@ export async function startRecordServer(): Promise<RecordServer> {
   const server = createServer(async (request, response) => {
     const entry = entries[Number(request.url?.slice(1))];
     if (!entry) {
-      inject(404, response);
+      response.writeHead(404).end();
       return;
     }
     entry.record.authorization = request.headers.authorization;
     if (request.method === "PATCH") {
-      inject(await write(entry, request), response);
+      inject(await write(entry, request), entry.record, response);
     } else {
       read(entry, response);
     }
@@ -109,6 +113,7 @@ export async function startRecordServer(): Promise<RecordServer> {
         entry.version += 1;
       },
       patches: [],
+      hanging: 0,
       faults: {},
     };
     const entry: Entry = { record, fields: new Map(), version: 0 };

@@ -11,6 +11,7 @@ import {
   createAgent,
   finishedRun,
   inOrder,
+  quiet,
   reins,
   reinsAs,
   restartRuntime,
@@ -393,4 +394,20 @@ describe("an agent", () => {
     expect(changes).toEqual([]);
     expect(heard).toContain(told);
   });
+});
+
+test("the sample's change really edits its document, and goes with the sample", async () => {
+  const textNow = async () => (await reins.resources.read({ id: "sample-handbook" })).values[0].value;
+  await reins.sample.load();
+  await quiet();
+  const { id } = (await reins.changes.list({ status: "draft" })).items.find(({ scripted }) => scripted);
+  const original = await textNow();
+  await act(id, "apply");
+  expect(await textNow()).toContain("Tuesdays");
+  await act(id, "undo");
+  expect(await textNow()).toBe(original);
+
+  await reins.sample.remove();
+  await expect(reins.changes.get({ id })).rejects.toMatchObject({ code: "not_found" });
+  await expect(textNow()).rejects.toMatchObject({ code: "not_found" });
 });

@@ -31,6 +31,10 @@ export async function draftChange({ title, steps }: NewChange, signal?: AbortSig
     if (asked.some((earlier) => earlier.resource.url === resource.url)) {
       throw refusal(`${at}.resource_id`, "An earlier step changes the same resource. Make one step of the two.");
     }
+    // Removing the sample removes its changes, which must take no record of a real write with them.
+    if (resource.sampleText !== null && steps.length > 1) {
+      throw refusal(`${at}.resource_id`, "The sample's document takes a change of its own. Leave it out of this one.");
+    }
     const wanted = resource.kind === "json_record" ? wantedFields(at, step, resource) : wantedText(at, step);
     asked.push({ at, resource, wanted });
   }
