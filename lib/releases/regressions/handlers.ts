@@ -1,9 +1,32 @@
+import { db } from "@/lib/platform/db/connection";
+import { transact } from "@/lib/platform/db/transact";
 import { handle, type JobHandler } from "@/lib/platform/jobs/runner";
 import { proposalRefusedJob } from "@/lib/proposals/jobs";
 import { replayEndedJob, runFailedJob } from "@/lib/runs/jobs";
+import type { Prisma } from "@/prisma/generated/client";
+import { advanceBacktest } from "../backtests/run-backtest";
+import { judgeReplay } from "../replays/judge-replay";
+import { drawFromProposal, drawFromRun } from "./draw-checks";
+import { judgeSourceJob } from "./jobs";
+
+/** Each may run a project's whole test suite. */
+const JUDGED_AT_ONCE = 4;
+
+async function settleReplay(where: Prisma.ReplayWhereInput, stop: AbortSignal): Promise<void> {
+  const replay = await db().replay.findFirst({ where });
+  if (!replay) {
+    return;
+  }
+  await judgeReplay(replay, stop);
+  const { backtestId } = replay;
+  if (backtestId) {
+    await transact((tx) => advanceBacktest(tx, backtestId));
+  }
+}
 
 export const regressionHandlers = (): JobHandler[] => [
-  handle(runFailedJob, async () => {}),
-  handle(replayEndedJob, async () => {}),
-  handle(proposalRefusedJob, async () => {}),
+  handle(runFailedJob, drawFromRun),
+  handle(proposalRefusedJob, drawFromProposal),
+  handle(replayEndedJob, ({ runId }, stop) => settleReplay({ runId }, stop), JUDGED_AT_ONCE),
+  handle(judgeSourceJob, ({ replayId }, stop) => settleReplay({ id: replayId }, stop), JUDGED_AT_ONCE),
 ];
