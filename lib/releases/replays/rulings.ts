@@ -61,14 +61,12 @@ export function ruleOnCompleted(expected: Expectation, observation: Observation)
   return rulingFrom(max_turns === undefined ? checks : [...checks, turns(max_turns, observation.modelCalls)]);
 }
 
-function turns(most: number, taken: number): JudgedCheck {
-  return {
-    id: `${LIMIT_PREFIX}max_turns`,
-    type: "max_turns",
-    status: taken <= most ? "pass" : "fail",
-    expected: `At most ${plural(most, "turn")}`,
-    actual: plural(taken, "turn"),
-  };
+function turns(most: number, taken: number | null): JudgedCheck {
+  const check = { id: `${LIMIT_PREFIX}max_turns`, type: "max_turns", expected: `At most ${plural(most, "turn")}` };
+  if (taken === null) {
+    return { ...check, status: "unknown", actual: "An outside agent's turns are not counted" };
+  }
+  return { ...check, status: taken <= most ? "pass" : "fail", actual: plural(taken, "turn") };
 }
 
 /** The limits of its own definition that a run broke. */
