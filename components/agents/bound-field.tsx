@@ -3,10 +3,10 @@
 import { type ChangeEvent, type ReactNode, useState } from "react";
 import { Field, Input, Textarea } from "@/components/ui/field";
 import { fieldName } from "@/lib/base/issues";
-import { editYaml, textAt, type YamlPath } from "./edit-yaml";
+import { editYaml, textAt, textsAt, type YamlPath } from "./edit-yaml";
 import type { Editable } from "./use-draft";
 
-type Kind = "text" | "number" | "json";
+type Kind = "text" | "number" | "json" | "lines" | "pairs";
 
 /** Text that does not fit its kind is written as it is, so that the definition's own check names the fault. */
 function toValue(text: string, kind: Kind): unknown {
@@ -15,6 +15,13 @@ function toValue(text: string, kind: Kind): unknown {
   }
   if (kind === "number" && Number.isFinite(Number(text)) && text.trim() !== "") {
     return Number(text);
+  }
+  const lines = text.split("\n").filter((line) => line !== "");
+  if (kind === "lines") {
+    return lines;
+  }
+  if (kind === "pairs") {
+    return Object.fromEntries(lines.map((line) => line.split("=")).map(([name, ...value]) => [name, value.join("=")]));
   }
   try {
     return kind === "json" ? JSON.parse(text) : text;
@@ -41,8 +48,10 @@ type Binding = {
 export function useBinding(draft: Editable, path: YamlPath, kind: Kind = "text"): Binding {
   const [last, setLast] = useState<{ text: string; before: string; after: string } | null>(null);
   const typing = last?.after === draft.yaml ? last : null;
+  const stored =
+    kind === "lines" || kind === "pairs" ? textsAt(draft.document, path).join("\n") : textAt(draft.document, path);
   return {
-    value: typing?.text ?? textAt(draft.document, path),
+    value: typing?.text ?? stored,
     onChange: ({ target: { value: text } }) => {
       const before = typing?.before ?? draft.yaml;
       const after = editYaml(before, path, toValue(text, kind));

@@ -1,55 +1,22 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { ModelInput, ProviderSelect } from "@/components/providers/model-picker";
 import { Callout } from "@/components/ui/callout";
-import { Field } from "@/components/ui/field";
 import { FieldRow } from "@/components/ui/form";
 import { Section } from "@/components/ui/page";
 import { defaults } from "@/lib/base/limits";
 import { AcceptanceChecks } from "./acceptance-checks";
-import { BoundField, errorAt, useBinding } from "./bound-field";
+import { BoundField } from "./bound-field";
 import { obstacleToEditing } from "./edit-yaml";
+import { EngineFields, isOutside } from "./engine-fields";
 import { ToolChoice } from "./tool-choice";
 import type { Draft } from "./use-draft";
 
-const PROVIDER = ["llm", "provider"];
-const MODEL = ["llm", "model"];
+const OUTSIDE_CEILINGS =
+  "Time and turns always hold, and each prompt or tool call is a turn. A cost ceiling can only act on what the agent reports, after it is spent.";
+const OUTSIDE_TOOLS = "Reins can refuse only the calls that an outside agent asks about.";
 
 const ceiling = { kind: "number", placeholder: "None" } as const;
-
-function ModelFields({ draft }: { draft: Draft }): ReactNode {
-  const provider = useBinding(draft, PROVIDER);
-  const model = useBinding(draft, MODEL);
-  return (
-    <Section title="Model">
-      <FieldRow>
-        <Field label="Provider" error={errorAt(draft, PROVIDER) ?? errorAt(draft, ["llm"])}>
-          <ProviderSelect {...provider} />
-        </Field>
-        <Field label="Model" error={errorAt(draft, MODEL)}>
-          <ModelInput provider={provider.value} {...model} />
-        </Field>
-      </FieldRow>
-      <FieldRow>
-        <BoundField
-          draft={draft}
-          path={["llm", "max_tokens"]}
-          label="Tokens per reply"
-          kind="number"
-          placeholder={String(defaults.maxOutputTokens)}
-        />
-        <BoundField
-          draft={draft}
-          path={["llm", "temperature"]}
-          label="Temperature"
-          kind="number"
-          placeholder="The model's own"
-        />
-      </FieldRow>
-    </Section>
-  );
-}
 
 function MissionFields({ draft }: { draft: Draft }): ReactNode {
   return (
@@ -74,7 +41,7 @@ function MissionFields({ draft }: { draft: Draft }): ReactNode {
         draft={draft}
         path={["mission", "limits", "allowed_tools"]}
         label="Allow only some tools on this mission"
-        hint="A call to any other is refused, and the run's proof records it."
+        hint={isOutside(draft) ? OUTSIDE_TOOLS : "A call to any other is refused, and the run's proof records it."}
       />
     </Section>
   );
@@ -96,11 +63,11 @@ export function DefinitionForm({ draft, readOnly }: { draft: Draft; readOnly: bo
           draft={draft}
           path={["tools"]}
           label="Give it only some tools"
-          hint="Otherwise it has every tool that its run can use."
+          hint={isOutside(draft) ? OUTSIDE_TOOLS : "Otherwise it has every tool that its run can use."}
         />
       </Section>
-      <ModelFields draft={draft} />
-      <Section title="Ceilings">
+      <EngineFields draft={draft} />
+      <Section title="Ceilings" description={isOutside(draft) && OUTSIDE_CEILINGS}>
         <FieldRow>
           <BoundField
             draft={draft}

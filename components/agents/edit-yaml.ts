@@ -31,6 +31,15 @@ export function itemsAt(document: Document, path: YamlPath): YamlPath[] | undefi
   return isSeq(node) ? node.items.map((_, index) => [...path, index]) : undefined;
 }
 
+/** A list's items, or a map's entries as `key=value`. */
+export function textsAt(document: Document, path: YamlPath): string[] {
+  const node = document.getIn(path, true);
+  if (isMap(node)) {
+    return node.items.map(({ key }) => `${key}=${textAt(document, [...path, String(key)])}`);
+  }
+  return itemsAt(document, path)?.map((item) => textAt(document, item)) ?? [];
+}
+
 /** Sets one value, or removes it when given `undefined`. The other values and their comments stay. */
 export function editYaml(text: string, path: YamlPath, value: unknown): string {
   const document = parseDocument(text);
@@ -62,9 +71,11 @@ function replace(document: Document, path: YamlPath, value: unknown): void {
     node.comment = old.comment;
     node.commentBefore = old.commentBefore;
   }
-  if (isSeq(node)) {
-    node.flow = node.items.length > 0;
-  }
+  visit(node, {
+    Seq: (_key, list) => {
+      list.flow = list.items.length > 0 && list.items.every((item) => isScalar(item));
+    },
+  });
   document.setIn(path, node);
 }
 

@@ -32,7 +32,7 @@ function Editor({ others }: { others: AgentSummary[] }): ReactNode {
         <PageHeader
           back={{ href: "/agents", label: "Agents" }}
           title="New agent"
-          description="Only an id and a model are required."
+          description="Only an id is required, and a model or an outside agent to run on."
         />
         <DefinitionEditor draft={draft} />
       </Page>

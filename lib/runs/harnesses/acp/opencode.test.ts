@@ -1,5 +1,6 @@
-import { expect, onTestFinished, test } from "vitest";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { stringify } from "yaml";
+import { needsSandbox } from "@/lib/testing/commands";
 import { startModelServer } from "@/lib/testing/model-server";
 import { hasOpenCode, openCodeOn } from "@/lib/testing/opencode";
 import { createRepository } from "@/lib/testing/repository";
@@ -16,6 +17,7 @@ import {
 } from "@/lib/testing/runtime";
 
 withRuntime();
+beforeEach(needsSandbox);
 
 const KEY = "a-key-for-the-scripted-model";
 

@@ -1,12 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { newId } from "@/lib/base/ids";
 import { dataPath } from "@/lib/platform/config";
 import { db } from "@/lib/platform/db/connection";
 import { git } from "@/lib/platform/git/run-git";
 import { storeOf } from "@/lib/projects/store";
+import { needsSandbox } from "@/lib/testing/commands";
 import { createActor } from "@/lib/testing/database";
 import { startModelServer } from "@/lib/testing/model-server";
 import { hideSandbox } from "@/lib/testing/no-sandbox";
@@ -32,6 +33,7 @@ import {
 import { tidyHomes } from "./homes";
 
 withRuntime();
+beforeEach(needsSandbox);
 afterEach(() => vi.unstubAllEnvs());
 
 async function addAgent(harness, rest = {}) {
