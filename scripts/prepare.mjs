@@ -8,4 +8,8 @@ if (process.versions.node.localeCompare(OLDEST_NODE, "en", { numeric: true }) < 
 }
 
 const { build, generate } = await import("./steps.mjs");
-await (process.argv[2] === "generate" ? generate() : build());
+
+// npm runs `prepare` to pack, and to install from a git URL. It also does at the end of `npm ci`, which needs no build.
+if (process.env.npm_lifecycle_event !== "prepare" || process.env.npm_command !== "ci") {
+  await (process.argv[2] === "generate" ? generate() : build());
+}

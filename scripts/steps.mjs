@@ -1,21 +1,14 @@
 // The way from a fresh clone to a built app. Each step does those before it, and skips what is already done.
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
+import { assembleServer } from "./assemble-server.mjs";
 import { root, run } from "./run.mjs";
 import { isInstalled, unlessCurrent } from "./stamps.mjs";
 
 const SCHEMA = ["prisma/schema.prisma", "prisma/migrations", "package-lock.json", "scripts/generate.mjs"];
 const SOURCE = ["app", "components", "lib", "public", "instrumentation.ts", "proxy.ts"];
-const SETTINGS = ["package.json", "tsconfig.json", "next.config.mjs", "postcss.config.mjs", "scripts/steps.mjs"];
-
-/**
- * @param {string} entry
- * @returns {string}
- */
-function at(entry) {
-  return path.join(root, entry);
-}
+const SETTINGS = ["package.json", "tsconfig.json", "next.config.mjs", "postcss.config.mjs"];
+const BUILDERS = ["scripts/steps.mjs", "scripts/assemble-server.mjs", "scripts/build-cli.ts"];
 
 /** @returns {Promise<void>} */
 async function install() {
@@ -42,35 +35,15 @@ export async function generate() {
 /** @returns {Promise<void>} */
 async function buildServer() {
   await run(["node_modules/.bin/next", "build"], { NODE_ENV: "production", NEXT_DIST_DIR: "" });
-  cpSync(at(".next/static"), at(".next/standalone/.next/static"), { recursive: true });
-  if (existsSync(at("public"))) {
-    cpSync(at("public"), at(".next/standalone/public"), { recursive: true });
-  }
-  rmSync(at("dist/server"), { recursive: true, force: true });
-  renameSync(at(".next/standalone"), at("dist/server"));
-}
-
-/** @returns {Promise<void>} */
-async function buildCli() {
-  const esbuild = await import("esbuild");
-  await esbuild.build({
-    absWorkingDir: root,
-    entryPoints: ["lib/cli/main.ts"],
-    outfile: "dist/cli.mjs",
-    bundle: true,
-    packages: "external",
-    platform: "node",
-    format: "esm",
-    target: "node20",
-  });
+  assembleServer(root, path.join(root, "dist/server"));
 }
 
 /** @returns {Promise<void>} */
 export async function build() {
   await generate();
-  await unlessCurrent({ root, inputs: [...SCHEMA, ...SOURCE, ...SETTINGS], output: "dist" }, async () => {
+  await unlessCurrent({ root, inputs: [...SCHEMA, ...SOURCE, ...SETTINGS, ...BUILDERS], output: "dist" }, async () => {
     console.log("Building Reins. This happens once for each change to its code.");
-    await buildCli();
+    await run([process.execPath, "--import", "tsx", "scripts/build-cli.ts"]);
     await buildServer();
   });
 }

@@ -26,10 +26,10 @@ Exit codes:
 
 export function verifyCommand(): Command {
   return new Command("verify")
-    .description("check an exported proof, or the whole chain, with no server")
-    .argument("<file>", "an export, a DSSE envelope, or the answer of GET /runs/{id}/proof")
-    .option("--key <pem>", "a file with the server's public key, from GET /proof-key")
-    .option("--head <hash...>", "a proof that must be in the file, from a landed commit's Reins-Proof trailer")
+    .description("Check an exported proof, or the whole chain")
+    .argument("<file>", "An export, a DSSE envelope, or the answer of GET /runs/{id}/proof")
+    .option("--key <pem>", "A file with the server's public key, from GET /proof-key")
+    .option("--head <hash...>", "A proof that must be in the file, from a landed commit's Reins-Proof trailer")
     .addHelpText("after", EXIT_CODES)
     .showHelpAfterError()
     .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : UNCHECKED))

@@ -1,0 +1,113 @@
+import path from "node:path";
+import { Command, CommanderError } from "commander";
+import { messageOf } from "@/lib/base/errors";
+import manifest from "@/package.json";
+import { createClient } from "./client";
+import { applyAgentsCommand } from "./commands/apply-agents";
+import { approveCommand } from "./commands/approve";
+import { checkoutCommand } from "./commands/checkout";
+import { createGoalCommand } from "./commands/create-goal";
+import { doctorCommand } from "./commands/doctor";
+import { inboxCommand } from "./commands/inbox";
+import { runCommand } from "./commands/run";
+import { watchCommand } from "./commands/watch";
+import { whyCommand } from "./commands/why";
+import { CONNECTION_HELP } from "./connection";
+import { describeFailure, EXIT_CODES_HELP, exitCodes } from "./exit-codes";
+import { kebab } from "./field-options";
+import { operationCommand } from "./operation-command";
+import type { Operation } from "./operation-table";
+import { serve } from "./serve";
+import { fail } from "./stop";
+import { printable, remark } from "./terminal";
+import { verifyCommand } from "./verify";
+
+/** This file is bundled into dist/cli.mjs, beside the built server. */
+const SERVER_FOLDER = path.join(import.meta.dirname, "server");
+
+const SERVER_HELP = `
+Environment:
+  PORT, REINS_HOST       where to listen (default: 3000, 127.0.0.1)
+  REINS_PUBLIC_URL       the address behind a proxy or tunnel
+  REINS_DATA_DIR         where the database, keys and workspaces are kept
+  REINS_BOOTSTRAP_TOKEN  on an empty database, becomes an admin's API token
+  REINS_LOG_LEVEL        debug, info, warn, error or silent (default: info)`;
+
+function startCommand(): Command {
+  return new Command("start")
+    .description("Serve the web app and the API")
+    .addHelpText("after", SERVER_HELP)
+    .action(() => serve(SERVER_FOLDER).catch((error: unknown) => fail(`Reins cannot start. ${messageOf(error)}`)));
+}
+
+function commandNamed(parent: Command, name: string): Command | undefined {
+  return parent.commands.find((command) => command.name() === name);
+}
+
+/** A table of the router answers to its name and to the singular, unless that is a command already. */
+function groupIn(parent: Command, key: string): Command {
+  const name = kebab(key);
+  const singular = name.replace(/ies$/, "y").replace(/(?<=ch|ss)es$|s$/, "");
+  const existing = commandNamed(parent, name);
+  if (existing) {
+    return existing;
+  }
+  const group = parent.command(name);
+  return singular === name || commandNamed(parent, singular) ? group : group.alias(singular);
+}
+
+function addOperations(program: Command, operations: Operation[], applyAgents: Command, createGoal: Command): void {
+  program.commandsGroup("Every operation, by what it acts on:");
+  for (const operation of operations) {
+    const group = operation.id.split(".").slice(0, -1).reduce(groupIn, program);
+    group.addCommand(operation.id === "goals.create" ? createGoal : operationCommand(operation));
+  }
+  groupIn(program, "agents").addCommand(applyAgents);
+  for (const group of program.commands.filter((command) => command.description() === "")) {
+    group.summary(group.commands.map((command) => command.name()).join(", "));
+  }
+}
+
+/** What every command that talks to a server has in common. */
+function applyConventions(command: Command): void {
+  command
+    .option("--json", "Print JSON")
+    .exitOverride()
+    .showHelpAfterError("Add --help to see what it takes.")
+    .configureOutput({ writeErr: (text) => process.stderr.write(printable(text)) });
+  command.commands.forEach(applyConventions);
+}
+
+export function buildProgram(operations: Operation[]): Command {
+  const reins = createClient(operations);
+  const program = new Command("reins")
+    .description(manifest.description)
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .helpCommand(true)
+    .addHelpText("after", `\n${CONNECTION_HELP}\n\n${EXIT_CODES_HELP}`)
+    .commandsGroup("Daily work:")
+    .addCommand(runCommand(reins, operations));
+  for (const daily of [watchCommand, inboxCommand, approveCommand, checkoutCommand, whyCommand, doctorCommand]) {
+    program.addCommand(daily(reins));
+  }
+  addOperations(program, operations, applyAgentsCommand(reins), createGoalCommand(reins, operations));
+  applyConventions(program);
+  return program.commandsGroup("With no server:").addCommand(startCommand()).addCommand(verifyCommand());
+}
+
+export async function runProgram(program: Command, args: string[]): Promise<void> {
+  // A reader such as `head` may leave before the end, and that is no fault.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit() : fail(error)));
+  try {
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? exitCodes.done : exitCodes.badInput;
+      return;
+    }
+    const { exitCode, code, message } = describeFailure(error);
+    remark([args.includes("--json") ? JSON.stringify({ code, message }) : message]);
+    process.exitCode = exitCode;
+  }
+}
