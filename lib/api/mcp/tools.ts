@@ -1,7 +1,7 @@
-import type { Tool } from "@modelcontextprotocol/sdk/types.js";
-import { ToolSchema } from "@modelcontextprotocol/sdk/types.js";
+import { type Tool, ToolSchema } from "@modelcontextprotocol/sdk/types.js";
 import { type AnyProcedure, isProcedure, traverseContractProcedures } from "@orpc/server";
 import { ZodToJsonSchemaConverter } from "@orpc/zod/zod4";
+import { z } from "zod";
 import type { Permission } from "@/lib/access/roles";
 import { router } from "../router";
 
@@ -22,12 +22,12 @@ const OFFERED = new Set<unknown>([
 
 /** Some providers refuse a tool whose patterns use Unicode classes, and the operation checks them all anyway. */
 function inputSchemaOf(procedure: AnyProcedure): Tool["inputSchema"] {
-  const { inputSchema } = procedure["~orpc"];
+  const { inputSchema = z.object({}) } = procedure["~orpc"];
   const [, schema] = new ZodToJsonSchemaConverter().convert(inputSchema, { strategy: "input" });
   const json = JSON.stringify(schema, (key, value) =>
     key === "pattern" && typeof value === "string" ? undefined : value,
   );
-  return ToolSchema.shape.inputSchema.parse(inputSchema ? JSON.parse(json) : { type: "object", properties: {} });
+  return ToolSchema.shape.inputSchema.parse(JSON.parse(json));
 }
 
 function offerOf(procedure: AnyProcedure, path: readonly string[]): Offer {
