@@ -17,8 +17,10 @@ export function nameOfStep(content: StepContent): string {
       return "The conversation is shortened";
     case "failure":
       return "The run fails";
-    default:
-      return "A note from the agent's harness";
+    case "session":
+      return "The outside agent's session";
+    case "plan":
+      return "The agent's plan";
   }
 }
 
