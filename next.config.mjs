@@ -14,7 +14,7 @@ const config = {
   output: "standalone",
   distDir: process.env.NEXT_DIST_DIR || ".next",
   outputFileTracingRoot: import.meta.dirname,
-  serverExternalPackages: ["better-sqlite3", "pino"],
+  serverExternalPackages: ["better-sqlite3", "graphile-worker", "pg", "pino"],
   // Otherwise Next turns 127.0.0.1 into localhost in a request's URL, and a redirect leaves the cookie behind.
   skipProxyUrlNormalize: true,
   poweredByHeader: false,

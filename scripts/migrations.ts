@@ -1,33 +1,44 @@
-// `new NAME` writes the migration from the last migrated schema to the current one.
+// `new NAME` writes each database's migration from the last migrated schema to the current one.
 // `check` fails unless the migrations, applied in order, give the tables that the schema describes.
-import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
 import type { DiffTarget, SchemaEngine } from "@prisma/schema-engine-wasm";
 import Database from "better-sqlite3";
+import { forPostgres } from "./postgres-schema.mjs";
 
 const SCHEMA = "prisma/schema.prisma";
 const MIGRATED_SCHEMA = "prisma/migrations/schema.snapshot";
-const FOLDER = "prisma/migrations/sqlite";
 const ENGINE = "@prisma/schema-engine-wasm/schema_engine_bg";
 
+type Provider = "sqlite" | "postgresql";
+
+function folderOf(provider: Provider): string {
+  return `prisma/migrations/${provider}`;
+}
+
 /** The package's entry imports its WebAssembly as a module, which Node 20 cannot do. */
-async function loadEngine(): Promise<SchemaEngine> {
-  const bindings = await import(ENGINE);
-  const code = readFileSync(new URL("schema_engine_bg.wasm", import.meta.resolve(ENGINE)));
-  const { instance } = await WebAssembly.instantiate(code, { "./schema_engine_bg.js": bindings });
-  bindings.__wbg_set_wasm(instance.exports);
-  const adapter = bindMigrationAwareSqlAdapterFactory(new PrismaBetterSqlite3({ url: ":memory:" }));
-  return bindings.SchemaEngine.new({ datamodels: [[SCHEMA, readFileSync(SCHEMA, "utf8")]] }, () => {}, adapter);
-}
+const bindings = await import(ENGINE);
+const code = readFileSync(new URL("schema_engine_bg.wasm", import.meta.resolve(ENGINE)));
+bindings.__wbg_set_wasm((await WebAssembly.instantiate(code, { "./schema_engine_bg.js": bindings })).instance.exports);
 
-function schemaAt(path: string): DiffTarget {
-  return { tag: "schemaDatamodel", files: [{ path: SCHEMA, content: readFileSync(path, "utf8") }] };
-}
-
-async function sqlFrom(from: DiffTarget): Promise<string> {
-  const engine = await loadEngine();
+/** From the schema in the file `earlier`, or from nothing, to the current one. */
+async function sqlFor(provider: Provider, earlier: string | null): Promise<string> {
+  const derive = provider === "postgresql" ? forPostgres : String;
+  const read = (file: string): string => derive(readFileSync(file, "utf8"));
+  // The engine insists on a database, but takes the dialect of a comparison from the schemas.
+  const adapter = new PrismaBetterSqlite3({ url: ":memory:" });
+  const schemaAt = (file: string): DiffTarget => ({
+    tag: "schemaDatamodel",
+    files: [{ path: SCHEMA, content: read(file) }],
+  });
+  const engine: SchemaEngine = await bindings.SchemaEngine.new(
+    { datamodels: [[SCHEMA, read(SCHEMA)]] },
+    () => {},
+    bindMigrationAwareSqlAdapterFactory(adapter),
+  );
+  const from: DiffTarget = earlier ? schemaAt(earlier) : { tag: "empty" };
   const filters = { externalTables: [], externalEnums: [] };
   const { stdout } = await engine.diff({ from, to: schemaAt(SCHEMA), script: true, exitCode: false, filters });
   return stdout ?? "";
@@ -51,18 +62,19 @@ function structureAfter(scripts: string[]): unknown[] {
     .all();
 }
 
-async function writeMigration(name: string): Promise<void> {
-  const file = `${FOLDER}/${String(readdirSync(FOLDER).length + 1).padStart(4, "0")}-${name}.sql`;
-  writeFileSync(file, await sqlFrom(existsSync(MIGRATED_SCHEMA) ? schemaAt(MIGRATED_SCHEMA) : { tag: "empty" }));
-  copyFileSync(SCHEMA, MIGRATED_SCHEMA);
+async function writeMigration(provider: Provider, name: string): Promise<void> {
+  const count = readdirSync(folderOf(provider)).length;
+  const file = `${folderOf(provider)}/${String(count + 1).padStart(4, "0")}-${name}.sql`;
+  writeFileSync(file, await sqlFor(provider, count === 0 ? null : MIGRATED_SCHEMA));
   console.log(`Wrote ${file}. Read it: a rename comes out as a drop and an add.`);
 }
 
 async function checkMigrations(): Promise<void> {
-  const migrations = readdirSync(FOLDER)
+  const migrations = readdirSync(folderOf("sqlite"))
     .sort()
-    .map((name) => readFileSync(`${FOLDER}/${name}`, "utf8"));
-  if (!isDeepStrictEqual(structureAfter(migrations), structureAfter([await sqlFrom({ tag: "empty" })]))) {
+    .map((name) => readFileSync(`${folderOf("sqlite")}/${name}`, "utf8"));
+  const isWhole = isDeepStrictEqual(structureAfter(migrations), structureAfter([await sqlFor("sqlite", null)]));
+  if (!isWhole || !(await sqlFor("postgresql", MIGRATED_SCHEMA)).includes("empty migration")) {
     throw new Error(`The migrations do not match ${SCHEMA}. Run: npm run migration -- NAME`);
   }
   console.log("The migrations match the schema.");
@@ -72,7 +84,9 @@ const [command, name] = process.argv.slice(2);
 if (command === "check") {
   await checkMigrations();
 } else if (command === "new" && name) {
-  await writeMigration(name);
+  await writeMigration("sqlite", name);
+  await writeMigration("postgresql", name);
+  copyFileSync(SCHEMA, MIGRATED_SCHEMA);
 } else {
   throw new Error("Usage: migrations.ts check | new NAME");
 }

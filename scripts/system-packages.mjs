@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
 import { exitCodeOf, findProgram } from "./run.mjs";
 
 /** @typedef {{ debian: string, find: () => string | undefined, tests: string }} Need */
@@ -13,11 +14,22 @@ export function findChromium() {
   return findProgram("chromium", "chromium-browser", "google-chrome", onMac);
 }
 
+/**
+ * Debian keeps the server's programs off the PATH, in a folder for each version.
+ * @returns {string | undefined}
+ */
+export function findPostgres() {
+  const versions = existsSync("/usr/lib/postgresql") ? readdirSync("/usr/lib/postgresql") : [];
+  return findProgram(...versions.map((version) => `/usr/lib/postgresql/${version}/bin/postgres`), "postgres");
+}
+
 /** @type {Need[]} */
 const needs = [
   { debian: "chromium", find: findChromium, tests: "the browser tests" },
   { debian: "bubblewrap", find: () => findProgram("bwrap"), tests: "the sandbox tests" },
   { debian: "apache2-bin", find: () => findProgram("apache2", "/usr/sbin/apache2"), tests: "the WebDAV tests" },
+  { debian: "postgresql", find: findPostgres, tests: "the PostgreSQL tests" },
+  { debian: "nginx-light", find: () => findProgram("nginx", "/usr/sbin/nginx"), tests: "the proxy tests" },
   { debian: "ripgrep", find: () => findProgram("rg"), tests: "the OpenCode tests" },
 ];
 

@@ -3,7 +3,8 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import "./prepare.mjs";
-import { exitCodeOf } from "./run.mjs";
+import { exitCodeOf, root } from "./run.mjs";
+import { isInstalled } from "./stamps.mjs";
 import { findChromium, installSystemPackages } from "./system-packages.mjs";
 
 /** @typedef {{ passed: number, failed: number, skipped: number }} Tally */
@@ -24,6 +25,17 @@ function tally(exitCode, file, count) {
     ? count(JSON.parse(readFileSync(file, "utf8")))
     : { passed: 0, failed: 0, skipped: 0 };
   return { ...counted, failed: Math.max(counted.failed, exitCode === 0 ? 0 : 1) };
+}
+
+/**
+ * The real agent that the ACP tests drive. It is too large to be a dependency of Reins itself.
+ * @returns {Promise<void>}
+ */
+async function installOpenCode() {
+  const folder = path.join(root, "lib/testing/opencode");
+  if (!isInstalled(folder)) {
+    await exitCodeOf(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", folder]);
+  }
 }
 
 /** @returns {Promise<Tally>} */
@@ -50,6 +62,7 @@ async function runPlaywright() {
   }));
 }
 
+await installOpenCode();
 const missing = await installSystemPackages();
 const tallies = [await runVitest(), ...(findChromium() ? [await runPlaywright()] : [])];
 

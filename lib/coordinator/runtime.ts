@@ -1,58 +1,91 @@
-import { limits } from "@/lib/base/limits";
+import { setTimeout as sleep } from "node:timers/promises";
+import { rememberGrantedSecrets } from "@/lib/agents/harnesses/grants";
 import { rememberProviderKeys } from "@/lib/models/provider";
-import { closeDatabase, openDatabase } from "@/lib/platform/db/connection";
-import { handle, JobRunner } from "@/lib/platform/jobs/runner";
+import { checkIdentity } from "@/lib/platform/cluster/identity";
+import type { Member } from "@/lib/platform/cluster/member";
+import { closeDatabase, cluster, openDatabase } from "@/lib/platform/db/connection";
+import { type PeerMessage, peers } from "@/lib/platform/db/peers";
+import type { ProcessRole } from "@/lib/platform/db/store";
+import { JobRunner } from "@/lib/platform/jobs/runner";
+import { log } from "@/lib/platform/log";
 import { singleton } from "@/lib/platform/singleton";
 import { rememberProjectSecrets } from "@/lib/projects/project";
 import { closeWorkspaces, reclaimWorkspaces } from "@/lib/projects/workspaces/pool";
 import { prepareProofKey } from "@/lib/proofs/proof-key";
-import { releaseHandlers } from "@/lib/releases/handlers";
-import { regressionHandlers } from "@/lib/releases/regressions/handlers";
-import { executeRun } from "@/lib/runs/execute-run";
-import { executeRunJob, runChangedJob, signalRaisedJob, unitAnsweredJob } from "@/lib/runs/jobs";
+import { draining } from "@/lib/runs/draining";
+import { tidyHomes } from "@/lib/runs/harnesses/outside/homes";
+import { serverAddress } from "@/lib/runs/remote/server-address";
 import { giveUpOnSentWrites } from "@/lib/runs/writes/ledger";
 import { closeIdleConnections } from "@/lib/tools/mcp/run-connections";
 import { rememberServerSecrets } from "@/lib/tools/mcp/server";
-import { undoHandlers } from "@/lib/undo/handlers";
-import { webhookHandlers } from "@/lib/webhooks/handlers";
-import { followJob, landJob, proposeJob } from "./jobs";
-import { land } from "./land";
-import { onUnitAnswered, propose } from "./propose";
-import { follow } from "./pull-requests/follow";
-import { onRunChanged, onSignalRaised } from "./run-changed";
+import { rememberResourceSecrets } from "@/lib/undo/resource";
+import { jobHandlers } from "./handlers";
 
-const state = singleton<{ jobs?: JobRunner }>("runtime", () => ({}));
+export type RuntimeOptions = { role?: ProcessRole; leaseLost?: () => void };
+
+const state = singleton<{ jobs?: JobRunner; member?: Member }>("runtime", () => {
+  peers.on("message", learnNewSecrets);
+  return {};
+});
 
 /** Opens the data folder and picks up every job that the last process left, however it ended. */
-export async function startRuntime(): Promise<void> {
-  await openDatabase();
+export async function startRuntime({ role = "server", leaseLost = () => {} }: RuntimeOptions = {}): Promise<void> {
+  await openDatabase(role);
+  const shared = cluster();
+  if (shared) {
+    await checkIdentity(role);
+  }
   await prepareProofKey();
-  await rememberProviderKeys();
-  await rememberProjectSecrets();
-  await rememberServerSecrets();
-  await giveUpOnSentWrites();
-  await reclaimWorkspaces();
-  const jobs = new JobRunner([
-    handle(executeRunJob, executeRun, limits.concurrentRuns),
-    handle(runChangedJob, onRunChanged),
-    handle(signalRaisedJob, onSignalRaised),
-    handle(unitAnsweredJob, onUnitAnswered),
-    handle(proposeJob, propose),
-    handle(landJob, land),
-    handle(followJob, follow),
-    ...releaseHandlers(),
-    ...regressionHandlers(),
-    ...undoHandlers(),
-    ...webhookHandlers(),
-  ]);
-  await jobs.start();
+  await rememberSecrets();
+  draining.now = false;
+  const jobs = new JobRunner(jobHandlers());
+  if (shared) {
+    const { Member } = await import("@/lib/platform/cluster/member");
+    state.member = new Member(shared, { jobs, leaseLost, takeOver: () => takeOver(role, jobs) });
+    await state.member.join();
+  } else {
+    await takeOver(role, jobs);
+  }
   state.jobs = jobs;
 }
 
-export async function stopRuntime(): Promise<void> {
-  const { jobs } = state;
-  state.jobs = undefined;
+async function takeOver(role: ProcessRole, jobs: JobRunner): Promise<void> {
+  await reclaimWorkspaces();
+  await tidyHomes();
+  if (role === "worker") {
+    await serverAddress();
+  } else {
+    await giveUpOnSentWrites();
+    await jobs.start();
+  }
+}
+
+async function rememberSecrets(): Promise<void> {
+  await rememberProviderKeys();
+  await rememberProjectSecrets();
+  await rememberResourceSecrets();
+  await rememberServerSecrets();
+  await rememberGrantedSecrets();
+}
+
+/** A secret that was entered through another process must be masked here too. */
+function learnNewSecrets(message: PeerMessage): void {
+  const notice = message.kind === "notice" ? message.notice : null;
+  if (message.kind === "missed" || (notice?.kind === "appended" && notice.types.includes("record.changed"))) {
+    rememberSecrets().catch((error: unknown) => log().warn({ err: error }, "The stored secrets could not be read."));
+  }
+}
+
+/** In a cluster, runs get `graceMs` to reach the end of their step, and are handed back from there. */
+export async function stopRuntime(graceMs = 0): Promise<void> {
+  const { jobs, member } = state;
+  Object.assign(state, { jobs: undefined, member: undefined });
+  draining.now = graceMs > 0;
+  const runsEnded = member?.stopTakingRuns();
+  await Promise.race([runsEnded, sleep(graceMs, undefined, { ref: false })]);
   await jobs?.stop();
+  await runsEnded;
+  await member?.leave();
   await closeIdleConnections();
   await closeWorkspaces();
   await closeDatabase();

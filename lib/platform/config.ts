@@ -2,6 +2,7 @@ import path from "node:path";
 import envPaths from "env-paths";
 import { z } from "zod";
 import { describeIssues } from "@/lib/base/issues";
+import { limits } from "@/lib/base/limits";
 import { singleton } from "./singleton";
 
 const environment = z.object({
@@ -12,7 +13,19 @@ const environment = z.object({
     .refine((url) => new URL(url).pathname === "/", "Leave out the path, since Reins needs a host name of its own")
     .optional(),
   REINS_DATA_DIR: z.string().default(envPaths("reins", { suffix: "" }).data),
-  REINS_DATABASE_URL: z.never("This version stores its data in SQLite only. Unset it").optional(),
+  REINS_KEYS_DIR: z.string().optional(),
+  REINS_DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "Give a postgresql:// URL, or unset it for SQLite")
+    .optional(),
+  REINS_URL: z.url({ protocol: /^https?$/, error: "Give an http or https URL" }).optional(),
+  REINS_MAX_RUNS: z.coerce
+    .number("Give a whole number")
+    .int()
+    .min(0)
+    .max(limits.concurrentRuns)
+    .default(limits.concurrentRuns),
+  REINS_LEASE_SECONDS: z.coerce.number("Give a number of seconds").min(1).max(3600).default(15),
   REINS_BOOTSTRAP_TOKEN: z
     .string()
     .min(32, "Use 32 characters or more")
@@ -30,6 +43,12 @@ export type Config = {
   /** Where this machine reaches Reins, past any proxy. */
   localUrl: string;
   dataDir: string;
+  keysDir: string;
+  databaseUrl: string | undefined;
+  /** Where a worker reaches a server. */
+  serverUrl: string | undefined;
+  maxRuns: number;
+  leaseMs: number;
   bootstrapToken: string | undefined;
   logLevel: string;
 };
@@ -40,7 +59,10 @@ export function readConfig(variables: Record<string, string | undefined>): Confi
   if (!parsed.success) {
     throw new Error(describeIssues(parsed.error.issues));
   }
-  const { PORT, REINS_HOST, REINS_PUBLIC_URL } = parsed.data;
+  const { PORT, REINS_HOST, REINS_PUBLIC_URL, REINS_DATA_DIR, REINS_DATABASE_URL, REINS_MAX_RUNS } = parsed.data;
+  if (REINS_MAX_RUNS === 0 && !REINS_DATABASE_URL) {
+    throw new Error("REINS_MAX_RUNS: On SQLite there are no workers, so nothing would run. Give 1 or more.");
+  }
   const publicUrl = REINS_PUBLIC_URL && new URL(REINS_PUBLIC_URL).origin;
   const localUrl = `http://${reachableHost(REINS_HOST)}:${PORT}`;
   return {
@@ -49,7 +71,12 @@ export function readConfig(variables: Record<string, string | undefined>): Confi
     url: publicUrl ?? localUrl,
     publicUrl,
     localUrl,
-    dataDir: path.resolve(parsed.data.REINS_DATA_DIR),
+    dataDir: path.resolve(REINS_DATA_DIR),
+    keysDir: path.resolve(parsed.data.REINS_KEYS_DIR ?? path.join(REINS_DATA_DIR, "keys")),
+    databaseUrl: REINS_DATABASE_URL,
+    serverUrl: parsed.data.REINS_URL,
+    maxRuns: REINS_MAX_RUNS,
+    leaseMs: parsed.data.REINS_LEASE_SECONDS * 1000,
     bootstrapToken: parsed.data.REINS_BOOTSTRAP_TOKEN,
     logLevel: parsed.data.REINS_LOG_LEVEL,
   };
@@ -68,4 +95,8 @@ export function config(): Config {
 
 export function dataPath(...segments: string[]): string {
   return path.join(/* turbopackIgnore: true */ config().dataDir, ...segments);
+}
+
+export function keyPath(name: string): string {
+  return path.join(/* turbopackIgnore: true */ config().keysDir, name);
 }

@@ -1,17 +1,17 @@
 import { createCipheriv, createDecipheriv, createHash, hkdfSync, randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dataPath } from "./config";
+import { config, keyPath } from "./config";
 import { singleton } from "./singleton";
 
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-/** Reads a key from the data folder, making it on first use. A crash cannot leave half a key. */
+/** Reads a key from the keys folder, making it on first use. A crash cannot leave half a key. */
 export function keyFile(name: string, create: () => Buffer | string): Buffer {
   return singleton(`key.${name}`, () => {
-    const file = dataPath("keys", name);
+    const file = keyPath(name);
     if (!existsSync(file)) {
-      mkdirSync(dataPath("keys"), { recursive: true, mode: 0o700 });
+      mkdirSync(config().keysDir, { recursive: true, mode: 0o700 });
       writeFileSync(`${file}.new`, create(), { mode: 0o600, flush: true });
       renameSync(`${file}.new`, file);
     }
@@ -19,7 +19,7 @@ export function keyFile(name: string, create: () => Buffer | string): Buffer {
   });
 }
 
-export function deriveKey(purpose: "sealing" | "sessions"): Buffer {
+export function deriveKey(purpose: "sealing" | "sessions" | "leases" | "identity"): Buffer {
   const master = keyFile("master.key", () => randomBytes(32));
   return Buffer.from(hkdfSync("sha256", master, "", purpose, 32));
 }

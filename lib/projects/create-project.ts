@@ -1,9 +1,9 @@
 import type { Actor } from "@/lib/access/actor";
 import { ReinsError } from "@/lib/base/errors";
 import { db } from "@/lib/platform/db/connection";
+import { exclusively } from "@/lib/platform/db/exclusively";
 import { transact } from "@/lib/platform/db/transact";
 import { recordChange } from "@/lib/platform/events/log";
-import { inTurn } from "@/lib/platform/turns";
 import { chooseTarget } from "./choose-target";
 import { chooseGitHub, requireGitHub } from "./github";
 import { locateRepository } from "./locate-repository";
@@ -18,7 +18,7 @@ export function createProject(
   { sample = false }: { sample?: boolean } = {},
 ): Promise<Project> {
   const { id, settings = {} } = input;
-  return inTurn(`project:${id}`, async () => {
+  return exclusively(`project:${id}`, async () => {
     if (await db().project.findUnique({ where: { id } })) {
       throw new ReinsError("conflict", `id: There is already a project "${id}". Choose another id.`);
     }

@@ -1,16 +1,16 @@
 import type { Actor } from "@/lib/access/actor";
 import { ReinsError } from "@/lib/base/errors";
 import { plural } from "@/lib/base/text";
+import { exclusively } from "@/lib/platform/db/exclusively";
 import { transact } from "@/lib/platform/db/transact";
 import { recordChange } from "@/lib/platform/events/log";
-import { inTurn } from "@/lib/platform/turns";
 import { projectRow } from "./project";
 import { removeStore } from "./store";
 import { removeWorkspaces } from "./workspaces/pool";
 
 /** Removes what Reins keeps for the project. The person's repository is left alone. */
 export function removeProject(actor: Actor, id: string): Promise<void> {
-  return inTurn(`project:${id}`, async () => {
+  return exclusively(`project:${id}`, async () => {
     await transact(async (tx) => {
       await projectRow(tx, id);
       const goals = await tx.goal.count({ where: { projectId: id } });
@@ -30,7 +30,7 @@ export function removeProject(actor: Actor, id: string): Promise<void> {
       await tx.project.delete({ where: { id } });
       recordChange(tx, actor, { kind: "project", id, action: "removed" });
     });
-    await inTurn(`test-setup:${id}`, () => removeWorkspaces(id));
+    await exclusively(`test-setup:${id}`, () => removeWorkspaces(id));
     await removeStore(id);
   });
 }

@@ -1,9 +1,9 @@
 import type { Actor } from "@/lib/access/actor";
 import { db } from "@/lib/platform/db/connection";
+import { exclusively } from "@/lib/platform/db/exclusively";
 import { transact } from "@/lib/platform/db/transact";
 import { recordChange } from "@/lib/platform/events/log";
 import { unseal } from "@/lib/platform/secrets";
-import { inTurn } from "@/lib/platform/turns";
 import type { Project as ProjectRow } from "@/prisma/generated/client";
 import { chooseTarget } from "./choose-target";
 import { chooseGitHub, type GitHub, requireGitHub } from "./github";
@@ -30,7 +30,7 @@ function githubAfter(row: ProjectRow, repository: string, changes: ProjectChange
 
 export function updateProject(actor: Actor, changes: ProjectChanges): Promise<void> {
   const { id } = changes;
-  return inTurn(`project:${id}`, async () => {
+  return exclusively(`project:${id}`, async () => {
     const row = await projectRow(db(), id);
     const given = changes.repository === undefined ? undefined : await locateRepository(changes.repository);
     // A form sends the address back as it was shown, without its credentials.

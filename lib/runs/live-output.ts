@@ -1,4 +1,4 @@
-import { publish } from "@/lib/platform/events/bus";
+import { publishOutput } from "@/lib/platform/events/bus";
 import { maskSecrets } from "@/lib/platform/masking";
 
 const INTERVAL_MS = 100;
@@ -43,7 +43,7 @@ export class LiveOutput {
 
   /** Nothing stores the text, so it is repeated for a page that opens while the run is quiet. */
   #send(): void {
-    publish({ kind: "output", stream: this.#stream, run_id: this.#runId, text: this.#shown });
+    publishOutput({ kind: "output", stream: this.#stream, run_id: this.#runId, text: this.#shown });
     clearTimeout(this.#repeat);
     if (this.#shown !== "") {
       this.#repeat = setTimeout(() => this.#send(), REPEAT_MS).unref();

@@ -1,10 +1,10 @@
 import { transitions } from "@/lib/base/transitions";
 import type { RunRole, RunStatus } from "@/prisma/generated/enums";
 
-/** `running` follows itself when an executor takes over after a crash. */
+/** `running` follows itself when an executor takes over after a crash, and goes back to `queued` when one stops. */
 export const runStates = transitions<RunStatus>("run", {
   queued: ["running", "cancelled"],
-  running: ["running", "waiting", "succeeded", "failed", "cancelled"],
+  running: ["queued", "running", "waiting", "succeeded", "failed", "cancelled"],
   waiting: ["queued", "running", "cancelled"],
   succeeded: [],
   failed: [],

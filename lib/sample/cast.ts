@@ -5,7 +5,7 @@ import { type StarterId, starterYaml } from "@/lib/agents/starters";
 export const SAMPLE = "sample";
 
 /** A part that is not in `cast` is saved by its own story. */
-export const parts = ["coder", "planner", "reviewer", "reconciler", "writer", "editor", "triager"] as const;
+export const parts = ["coder", "planner", "reviewer", "reconciler", "writer", "editor", "triager", "clerk"] as const;
 
 export type Part = (typeof parts)[number];
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { operation } from "@/lib/access/operation";
 import { db } from "@/lib/platform/db/connection";
-import { inTurn } from "@/lib/platform/turns";
+import { exclusively } from "@/lib/platform/db/exclusively";
 import { SAMPLE } from "./cast";
 import { loadSample } from "./load-sample";
 import { removeSample } from "./remove-sample";
@@ -29,7 +29,7 @@ export const sampleOperations = {
     successStatus: 201,
   })
     .output(z.object({ goal_id: z.string() }))
-    .handler(async ({ context }) => ({ goal_id: await inTurn(SAMPLE, () => loadSample(context.actor)) })),
+    .handler(async ({ context }) => ({ goal_id: await exclusively(SAMPLE, () => loadSample(context.actor)) })),
 
   remove: operation("instance.manage", {
     method: "DELETE",
@@ -38,7 +38,7 @@ export const sampleOperations = {
   })
     .output(sampleView)
     .handler(async ({ context }) => {
-      await inTurn(SAMPLE, () => removeSample(context.actor));
+      await exclusively(SAMPLE, () => removeSample(context.actor));
       return showSample();
     }),
 };

@@ -9,11 +9,13 @@ import { type Tx, transact } from "@/lib/platform/db/transact";
 import { agentStream, recordChange } from "@/lib/platform/events/log";
 import { queueSettled } from "@/lib/platform/jobs/runner";
 import { removeProject } from "@/lib/projects/remove-project";
+import { canaryQueue } from "@/lib/releases/jobs";
 import { cancelIfOpen } from "@/lib/runs/finish-run";
 import { runStates } from "@/lib/runs/states";
 import { Branch } from "@/prisma/generated/enums";
 import { SAMPLE } from "./cast";
 import { dependentsOfSample } from "./dependents";
+import { removeSampleDocument } from "./document";
 import { removeRepository } from "./repository";
 import { readState, sampleAgentIds } from "./state";
 
@@ -34,6 +36,7 @@ export async function removeSample(actor: Actor): Promise<void> {
   await Promise.all(queuesOf(held).map(queueSettled));
   await transact(async (tx) => {
     await deleteGoals(tx, held);
+    await removeSampleDocument(tx);
     await deleteCast(tx, actor, held);
   });
   for (const id of held.projectIds) {
@@ -100,7 +103,7 @@ async function deleteGoals(tx: Tx, held: Holdings): Promise<void> {
 }
 
 async function deleteCast(tx: Tx, actor: Actor, { agentIds }: Holdings): Promise<void> {
-  await tx.job.deleteMany({ where: { queue: { in: agentIds.map((id) => `canary:${id}`) } } });
+  await tx.job.deleteMany({ where: { queue: { in: agentIds.map(canaryQueue) } } });
   await tx.draw.deleteMany({ where: { agentId: { in: agentIds } } });
   await tx.event.deleteMany({ where: { stream: { in: agentIds.map(agentStream) } } });
   await tx.stream.deleteMany({ where: { id: { in: agentIds.map(agentStream) } } });

@@ -3,6 +3,7 @@ import { goalStates, unfinished, unitStates } from "@/lib/goals/states";
 import { loadUnit } from "@/lib/goals/units";
 import { sha256 } from "@/lib/platform/secrets";
 import { isLanding, undecidedProposal } from "@/lib/proposals/proposal";
+import { canResume } from "@/lib/runs/harnesses/acp/sessions";
 import { runStates } from "@/lib/runs/states";
 import type { Run, Unit } from "@/prisma/generated/client";
 import { paragraphs } from "../briefs";
@@ -34,13 +35,17 @@ export async function describeCase(turn: Turn, unit: Unit, incoming: Incoming): 
     standing,
     stale: await isStale(turn, incoming),
     ownSignal: incoming.raisedBy === unit.id,
-    reset: reset ?? (standing !== "listening" && run?.failure === "context" ? "context_lost" : null),
+    reset: reset ?? (standing !== "listening" && run && (await hasLostContext(turn, run)) ? "context_lost" : null),
     boundReached,
     sameFailureAgain: source !== "human" && unit.lastFailure === fingerprintOf(incoming),
     attempts: unit.attempts,
     maxAttempts: settingsOf(goal, unit).max_auto_retries,
     planSteers: parent?.steers ?? null,
   };
+}
+
+async function hasLostContext({ tx }: Turn, run: Run): Promise<boolean> {
+  return run.failure === "context" || !(await canResume(tx, run));
 }
 
 function standingOf(unit: Unit, run: Run | null): Standing {

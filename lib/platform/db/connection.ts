@@ -1,60 +1,47 @@
 import { mkdirSync } from "node:fs";
-import Database from "better-sqlite3";
-import { type Prisma, PrismaClient } from "@/prisma/generated/client";
+import type { Prisma } from "@/prisma/generated/client";
 import { config, dataPath } from "../config";
 import { singleton } from "../singleton";
-import { migrate } from "./migrate";
-import { SqliteAdapter } from "./sqlite-adapter";
+import { releaseFolder, takeFolder } from "./folder-lock";
+import { openSqlite } from "./sqlite";
+import type { Cluster, ProcessRole, Store } from "./store";
 
 /** What reads need. A transaction is one too, so a query can run inside or outside one. */
 export type Reader = Prisma.TransactionClient;
 
-type Connections = { reader: PrismaClient; writer: PrismaClient; lock: Database.Database };
+const state = singleton<{ open?: Store }>("db", () => ({}));
 
-const state = singleton<{ open?: Connections }>("db", () => ({}));
-
-/**
- * The adapter has one connection per client, on which a read would see another caller's open transaction
- * and a plain write would be rolled back with it. So one client only reads, and the other only transacts.
- */
-export async function openDatabase(): Promise<void> {
-  mkdirSync(config().dataDir, { recursive: true, mode: 0o700 });
-  const lock = lockDataFolder();
-  const file = dataPath("reins.db");
-  migrate(file);
-  const writer = new PrismaClient({ adapter: new SqliteAdapter({ url: file }) });
-  await writer.$executeRaw`PRAGMA synchronous = FULL`;
-  // Otherwise what a savepoint would restore spills into a temporary file.
-  await writer.$executeRaw`PRAGMA temp_store = MEMORY`;
-  const reader = new PrismaClient({ adapter: new SqliteAdapter({ url: file, readonly: true }) });
-  state.open = { reader, writer, lock };
-}
-
-/** SQLite's own file lock, which the system releases however the process ends. */
-function lockDataFolder(): Database.Database {
-  const lock = new Database(dataPath("reins.lock"), { timeout: 0 });
-  try {
-    lock.exec("BEGIN EXCLUSIVE");
-    return lock;
-  } catch (cause) {
-    lock.close();
-    throw new Error(`Another Reins server is using ${config().dataDir}. Stop it, or set REINS_DATA_DIR.`, { cause });
+export async function openDatabase(role: ProcessRole = "server"): Promise<void> {
+  const { dataDir, databaseUrl } = config();
+  if (role === "worker" && !databaseUrl) {
+    throw new Error("A worker needs the servers' PostgreSQL database. Set REINS_DATABASE_URL.");
   }
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  if (!takeFolder() && (role === "worker" || !databaseUrl)) {
+    throw new Error(`Another Reins ${role} is using ${dataDir}. Stop it, or set REINS_DATA_DIR.`);
+  }
+  state.open = databaseUrl
+    ? await (await import("./postgres/open")).openPostgres(databaseUrl, role)
+    : await openSqlite(dataPath("reins.db"));
 }
 
 export async function closeDatabase(): Promise<void> {
-  const { reader, writer, lock } = connections();
+  const { close } = connections();
   state.open = undefined;
-  await reader.$disconnect();
-  await writer.$disconnect();
-  lock.close();
+  await close();
+  releaseFolder();
 }
 
-export function connections(): Connections {
+export function connections(): Store {
   if (!state.open) {
     throw new Error("The database is not open.");
   }
   return state.open;
+}
+
+/** Null where this process has the database to itself. */
+export function cluster(): Cluster | null {
+  return state.open?.cluster ?? null;
 }
 
 /** Reads committed data. To write, use `transact`. */

@@ -7,6 +7,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Prisma } from "@/prisma/generated/client";
 import { singleton } from "../singleton";
 import { connections } from "./connection";
+import type { PeerMessage } from "./peers";
 
 export type Tx = Prisma.TransactionClient;
 
@@ -18,6 +19,8 @@ export type Outbox<Item> = {
   name: string;
   write(tx: Tx, items: Item[]): Promise<void>;
   committed(items: Item[]): void;
+  /** What other processes must hear, to do there what `committed` does here. */
+  toPeers?(items: Item[]): PeerMessage[];
 };
 
 type Letter = { outbox: Outbox<unknown>; item: unknown };
@@ -79,9 +82,11 @@ async function drain(): Promise<void> {
 
 /** `group` grows from the queue while there is time. */
 async function commit(group: Waiting[]): Promise<void> {
-  const closesAt = performance.now() + GROUP_MS;
+  const { writer, cluster } = connections();
   const outcomes: Outcome[] = [];
   const runGroup = async (tx: Tx): Promise<Batch[]> => {
+    await cluster?.enter(tx);
+    const closesAt = performance.now() + GROUP_MS;
     for (const waiting of group) {
       outcomes.push(await (outcomes.length === 0 ? attempt(tx, waiting) : attemptBesideOthers(tx, waiting)));
       group.push(...state.queue.splice(0, performance.now() < closesAt ? 1 : 0));
@@ -90,14 +95,23 @@ async function commit(group: Waiting[]): Promise<void> {
     for (const { outbox, items } of batches) {
       await outbox.write(tx, items);
     }
+    await tellPeers(tx, batches);
     return batches;
   };
-  const batches = await connections().writer.$transaction(runGroup, { timeout: TIMEOUT_MS, maxWait: TIMEOUT_MS });
+  const batches = await writer.$transaction(runGroup, { timeout: TIMEOUT_MS, maxWait: TIMEOUT_MS });
   for (const { outbox, items } of batches) {
     outbox.committed(items);
   }
   for (const { answer } of outcomes) {
     answer();
+  }
+}
+
+async function tellPeers(tx: Tx, batches: Batch[]): Promise<void> {
+  const { cluster } = connections();
+  const messages = cluster ? batches.flatMap(({ outbox, items }) => outbox.toPeers?.(items) ?? []) : [];
+  if (messages.length > 0) {
+    await cluster?.tell(messages, tx);
   }
 }
 

@@ -1,12 +1,38 @@
 import { EventEmitter } from "node:events";
 import type { Notice } from "@/lib/base/events";
+import { cluster } from "../db/connection";
+import { peers } from "../db/peers";
 import { log } from "../log";
 import { singleton } from "../singleton";
 
-const bus = singleton("bus", () => new EventEmitter<{ notice: [Notice] }>().setMaxListeners(0));
+type Output = Extract<Notice, { kind: "output" }>;
 
+/** Names no event, and tells every listener to read again. */
+export const READ_AGAIN: Notice = { kind: "appended", stream: "", types: [] };
+
+/** PostgreSQL passes on 8,000 bytes, and a character can take six once it is written as JSON. */
+const RELAYED_CHARS = 1200;
+
+const bus = singleton("bus", () => {
+  const emitter = new EventEmitter<{ notice: [Notice] }>().setMaxListeners(0);
+  peers.on("message", (message) => {
+    if (message.kind === "notice" || message.kind === "missed") {
+      emitter.emit("notice", message.kind === "notice" ? message.notice : READ_AGAIN);
+    }
+  });
+  return emitter;
+});
+
+/** Reaches this process alone. Its peers hear of events from the transaction that wrote them. */
 export function publish(notice: Notice): void {
   bus.emit("notice", notice);
+}
+
+export function publishOutput(output: Output): void {
+  publish(output);
+  cluster()
+    ?.tell([{ kind: "notice", notice: { ...output, text: output.text.slice(-RELAYED_CHARS).toWellFormed() } }])
+    .catch((error: unknown) => log().debug({ err: error }, "Live output could not be passed on."));
 }
 
 /** Returns the function that ends the subscription. */

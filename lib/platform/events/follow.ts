@@ -1,6 +1,6 @@
 import type { EventView, Notice } from "@/lib/base/events";
-import { subscribe } from "./bus";
-import { INSTANCE, readEvents } from "./log";
+import { READ_AGAIN, subscribe } from "./bus";
+import { readEvents } from "./log";
 
 const BATCH = 200;
 
@@ -9,11 +9,11 @@ const BATCH = 200;
  * notice about each subject, so it costs bounded memory and never holds up a writer.
  */
 export async function* notices(wanted: (notice: Notice) => boolean, signal?: AbortSignal): AsyncGenerator<Notice> {
-  const waiting = new Map<string, Notice>([["", { kind: "appended", stream: INSTANCE, types: [] }]]);
+  const waiting = new Map<string, Notice>([["", READ_AGAIN]]);
   let wake = (): void => {};
   const onAbort = (): void => wake();
   const unsubscribe = subscribe((notice) => {
-    if (wanted(notice)) {
+    if (notice.stream === READ_AGAIN.stream || wanted(notice)) {
       waiting.set(notice.kind === "output" ? `output:${notice.run_id}` : notice.stream, notice);
       wake();
     }

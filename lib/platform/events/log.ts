@@ -1,4 +1,4 @@
-import { type EventBody, type EventView, eventBody } from "@/lib/base/events";
+import { type EventBody, type EventView, eventBody, type Notice } from "@/lib/base/events";
 import type { Event } from "@/prisma/generated/client";
 import { db } from "../db/connection";
 import { insertRows } from "../db/insert-rows";
@@ -32,6 +32,14 @@ function byStream(entries: Entry[]): Map<string, Entry[]> {
   return streams;
 }
 
+function noticesOf(entries: Entry[]): Notice[] {
+  return [...byStream(entries)].map(([stream, group]) => ({
+    kind: "appended",
+    stream,
+    types: [...new Set(group.map((entry) => entry.type))],
+  }));
+}
+
 const events: Outbox<Entry> = {
   name: "Events",
   async write(tx, entries) {
@@ -48,10 +56,11 @@ const events: Outbox<Entry> = {
     await insertRows(tx, "Event", rows.flat());
   },
   committed(entries) {
-    for (const [stream, group] of byStream(entries)) {
-      publish({ kind: "appended", stream, types: [...new Set(group.map((entry) => entry.type))] });
+    for (const notice of noticesOf(entries)) {
+      publish(notice);
     }
   },
+  toPeers: (entries) => noticesOf(entries).map((notice) => ({ kind: "notice", notice })),
 };
 
 export function append(tx: Tx, { stream, unitId = null, by }: Place, { type, data }: EventBody): void {

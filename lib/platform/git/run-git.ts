@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { devNull } from "node:os";
+import { pipeline, Readable } from "node:stream";
 import { buffer, text } from "node:stream/consumers";
 import { maskSecrets } from "../masking";
 
@@ -8,7 +9,7 @@ export type GitOptions = {
   /** A git directory that Reins owns or an admin named. Never one that an agent could write to. */
   gitDir?: string;
   cwd?: string;
-  input?: string | Buffer;
+  input?: string | Buffer | Readable;
   env?: Record<string, string>;
   signal?: AbortSignal | undefined;
   /**
@@ -48,7 +49,12 @@ export function startGit(args: string[], options: GitOptions): ChildProcessWitho
   const child = spawn(program, rest, { cwd: options.cwd, env: environment(options), signal: options.signal });
   // Git may exit without reading its input. Its exit code says why.
   child.stdin.on("error", () => {});
-  child.stdin.end(options.input);
+  const { input } = options;
+  if (input instanceof Readable) {
+    pipeline(input, child.stdin, () => {});
+  } else {
+    child.stdin.end(input);
+  }
   return child;
 }
 

@@ -5,6 +5,7 @@ import type { Job } from "@/prisma/generated/client";
 import { insertRows } from "../db/insert-rows";
 import { type Outbox, post, type Tx } from "../db/transact";
 import { singleton } from "../singleton";
+import { handOut, isHandedOut } from "./hand-out";
 
 /** Declared by the folder that enqueues it. The coordinator says what handles it. */
 export type JobKind<Payload> = { name: string; payload: z.ZodType<Payload> };
@@ -15,7 +16,11 @@ export const arrivals = singleton("job-arrivals", () => new EventEmitter<{ job: 
 
 const jobs: Outbox<Job> = {
   name: "Jobs",
-  write: (tx, rows) => insertRows(tx, "Job", rows),
+  async write(tx, rows) {
+    await insertRows(tx, "Job", rows);
+    await handOut(tx, rows);
+  },
+  toPeers: (rows) => rows.filter((row) => !isHandedOut(row)).map(({ id }) => ({ kind: "job", id })),
   committed(rows) {
     for (const row of rows) {
       arrivals.emit("job", row);

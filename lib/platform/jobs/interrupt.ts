@@ -1,7 +1,12 @@
+import { peers } from "../db/peers";
 import { type Outbox, post, type Tx } from "../db/transact";
 import { singleton } from "../singleton";
 
-const working = singleton("interruptible-work", () => new Map<string, AbortController>());
+const working = singleton("interruptible-work", () => {
+  const controllers = new Map<string, AbortController>();
+  peers.on("message", (message) => message.kind === "interrupt" && controllers.get(message.id)?.abort());
+  return controllers;
+});
 
 const interruptions: Outbox<string> = {
   name: "Interruptions",
@@ -11,6 +16,7 @@ const interruptions: Outbox<string> = {
       working.get(id)?.abort();
     }
   },
+  toPeers: (ids) => ids.map((id) => ({ kind: "interrupt", id })),
 };
 
 /** Stops the work under way on a record, once the transaction that made it pointless has committed. */

@@ -5,6 +5,8 @@ import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf } from "@/lib/base/errors";
 import type { Job } from "@/prisma/generated/client";
 import { db } from "../db/connection";
+import { outlastingOutages } from "../db/outage";
+import { type PeerMessage, peers } from "../db/peers";
 import { fromJson } from "../db/stored";
 import { type Outbox, post, transact } from "../db/transact";
 import { append, INSTANCE } from "../events/log";
@@ -12,6 +14,7 @@ import { log } from "../log";
 import { maskSecrets } from "../masking";
 import { inTurn } from "../turns";
 import { arrivals, type JobKind } from "./enqueue";
+import { isHandedOut } from "./hand-out";
 
 export type JobHandler = { name: string; limit: LimitFunction; run(payload: string, stop: AbortSignal): Promise<void> };
 
@@ -48,54 +51,85 @@ export class JobRunner {
   readonly #handlers: Map<string, JobHandler>;
   readonly #active = new Map<string, Promise<void>>();
   readonly #stop = new AbortController();
+  #reading = Promise.resolve();
 
   constructor(handlers: JobHandler[]) {
     this.#handlers = new Map(handlers.map((handler) => [handler.name, handler]));
     setMaxListeners(0, this.#stop.signal);
   }
 
+  get stopping(): AbortSignal {
+    return this.#stop.signal;
+  }
+
+  /** Takes every job that is not handed out, those in the table and those to come. One process does this at a time. */
   async start(): Promise<void> {
     arrivals.on("job", this.#take);
-    for (const job of await db().job.findMany({ where: { failedAt: null }, orderBy: { id: "asc" } })) {
-      this.#take(job);
-    }
+    peers.on("message", this.#hear);
+    await this.#takeStored({});
   }
 
   async stop(): Promise<void> {
     arrivals.off("job", this.#take);
+    peers.off("message", this.#hear);
     this.#stop.abort();
+    await this.#reading;
     await Promise.all(this.#active.values());
+  }
+
+  /** Resolves once the job is done, has failed for good, or is stopped. It never rejects. */
+  carryOut(job: Job): Promise<void> {
+    const work =
+      this.#active.get(job.id) ??
+      this.#seeThrough(job)
+        .catch((error: unknown) => {
+          if (!this.#stop.signal.aborted) {
+            log().error({ err: error, job: job.id }, "A job could not be recorded. It runs again at the next start.");
+          }
+        })
+        .finally(() => this.#active.delete(job.id));
+    this.#active.set(job.id, work);
+    return work;
   }
 
   /** Bound, or a job would run in the context of the request that enqueued it, where Next takes over `fetch`. */
   readonly #take = AsyncResource.bind((job: Job): void => {
-    if (this.#active.has(job.id)) {
-      return;
+    if (!isHandedOut(job)) {
+      void this.carryOut(job);
     }
-    const work = this.#seeThrough(job)
-      .catch((error: unknown) => {
-        if (!this.#stop.signal.aborted) {
-          log().error({ err: error, job: job.id }, "A job could not be recorded. It runs again at the next start.");
-        }
-      })
-      .finally(() => this.#active.delete(job.id));
-    this.#active.set(job.id, work);
   });
+
+  /** One read at a time, so that jobs are taken in the order in which they were heard of. */
+  readonly #hear = (message: PeerMessage): void => {
+    if (message.kind === "job" || message.kind === "missed") {
+      const read = (): Promise<void> => this.#takeStored(message.kind === "job" ? { id: message.id } : {});
+      this.#reading = this.#reading
+        .then(() => outlastingOutages(read, this.#stop.signal))
+        .catch((error: unknown) => log().debug({ err: error }, "New jobs were not read."));
+    }
+  };
+
+  async #takeStored(which: { id?: string }): Promise<void> {
+    for (const job of await db().job.findMany({ where: { ...which, failedAt: null }, orderBy: { id: "asc" } })) {
+      this.#take(job);
+    }
+  }
 
   async #seeThrough(job: Job): Promise<void> {
     const { signal } = this.#stop;
+    const run = (): Promise<void> => outlastingOutages(() => this.#run(job), signal);
     let { runAt, attempts } = job;
     while (attempts < MAX_ATTEMPTS) {
       await sleepUntil(runAt, signal);
       try {
-        await (job.queue === null ? this.#run(job) : inTurn(`queue:${job.queue}`, () => this.#run(job)));
-        await transact(async (tx) => post(tx, finishedJobs, job.id));
+        await (job.queue === null ? run() : inTurn(`queue:${job.queue}`, run));
+        await outlastingOutages(() => transact(async (tx) => post(tx, finishedJobs, job.id)), signal);
         return;
       } catch (error) {
         signal.throwIfAborted();
         runAt = new Date(Date.now() + FIRST_RETRY_MS * 4 ** attempts);
         attempts += 1;
-        await recordFailure({ ...job, runAt, attempts }, error);
+        await outlastingOutages(() => recordFailure({ ...job, runAt, attempts }, error), signal);
       }
     }
   }

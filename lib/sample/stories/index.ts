@@ -4,9 +4,12 @@ import { askAQuestion } from "./ask-a-question";
 import { addCapitalize, addPlural } from "./collide-on-candidate";
 import { compareForks } from "./compare-forks";
 import { draftThenReview } from "./draft-then-review";
+import { editAHandbook } from "./edit-a-handbook";
 import { fixABug } from "./fix-a-bug";
+import { leaveAPlaceholder } from "./leave-a-placeholder";
 import { planThroughGates } from "./plan-through-gates";
 import { simulate } from "./simulate";
+import { tryACanary } from "./try-a-canary";
 
 /** The goal that starts as the sample loads. */
 export const opening = fixABug;
@@ -21,6 +24,9 @@ export const stories: Story[] = [
   draftThenReview,
   askAQuestion,
   simulate,
+  editAHandbook,
+  leaveAPlaceholder,
+  tryACanary,
 ];
 
 const OFF_SCRIPT =

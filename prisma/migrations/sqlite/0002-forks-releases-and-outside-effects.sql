@@ -22,6 +22,20 @@ ALTER TABLE "Unit" ADD COLUMN "pickedBy" TEXT;
 ALTER TABLE "Unit" ADD COLUMN "rivalOf" TEXT;
 
 -- CreateTable
+CREATE TABLE "Worker" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "role" TEXT NOT NULL,
+    "host" TEXT NOT NULL,
+    "pid" INTEGER NOT NULL,
+    "url" TEXT,
+    "maxRuns" INTEGER NOT NULL,
+    "activeRuns" INTEGER NOT NULL DEFAULT 0,
+    "poolId" TEXT,
+    "startedAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "seenAt" DATETIME NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "HarnessGrant" (
     "agentId" TEXT NOT NULL PRIMARY KEY,
     "credentials" TEXT NOT NULL,

@@ -1,0 +1,29 @@
+import Database from "better-sqlite3";
+import { dataPath } from "../config";
+import { singleton } from "../singleton";
+
+const state = singleton<{ lock?: Database.Database }>("folder-lock", () => ({}));
+
+/** Takes the data folder if it is free, by SQLite's own file lock, which the system releases however the process ends. */
+export function takeFolder(): boolean {
+  if (!state.lock) {
+    const lock = new Database(dataPath("reins.lock"), { timeout: 0 });
+    try {
+      lock.exec("BEGIN EXCLUSIVE");
+      state.lock = lock;
+    } catch {
+      lock.close();
+    }
+  }
+  return holdsFolder();
+}
+
+/** False only in a server that shares the folder with the one that holds it. */
+export function holdsFolder(): boolean {
+  return state.lock !== undefined;
+}
+
+export function releaseFolder(): void {
+  state.lock?.close();
+  state.lock = undefined;
+}

@@ -1,0 +1,90 @@
+/*
+ * Writing transactions take one lock, so they run one at a time across all processes, as they do on SQLite. Budgets,
+ * caps, freezes and the proof chain then hold for the same reason on both. Agents spend their time in model calls and
+ * commands, outside any transaction, so that is where more machines help.
+ */
+import pg from "pg";
+import { messageOf } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
+import type { Prisma } from "@/prisma/generated/client";
+import { PostgresClient } from "@/prisma/generated/postgres";
+import { config } from "../../config";
+import { log } from "../../log";
+import { rememberSecret } from "../../masking";
+import { Outage } from "../outage";
+import type { PeerMessage } from "../peers";
+import type { Cluster, ProcessRole, Store } from "../store";
+import { PostgresAdapter } from "./adapter";
+import { migratePostgres, WRITE_LOCK } from "./migrate";
+import { CHANNEL, Session, sealMessage } from "./session";
+
+const CONNECT_MS = 10_000;
+const POOL_SIZES = { reader: 6, writer: 1, other: 4 };
+const NOTIFY = `SELECT pg_notify('${CHANNEL}', payload) FROM json_array_elements_text($1::json) payload`;
+
+function poolOf(settings: pg.PoolConfig): pg.Pool {
+  const pool = new pg.Pool(settings);
+  const report = (error: Error): void => log().debug({ err: error }, "A pooled connection was lost.");
+  return pool.on("error", report).on("connect", (client) => client.on("error", report));
+}
+
+export async function openPostgres(url: string, role: ProcessRole): Promise<Store> {
+  rememberSecret(decodeURIComponent(URL.parse(url)?.password ?? ""));
+  const id = newId("process");
+  const settings = {
+    connectionString: url,
+    application_name: id,
+    connectionTimeoutMillis: CONNECT_MS,
+    keepAlive: true,
+  };
+  const pools = {
+    reader: poolOf({ ...settings, max: POOL_SIZES.reader, options: "-c default_transaction_read_only=on" }),
+    // A process that is paused inside a transaction would otherwise keep every other from writing.
+    writer: poolOf({ ...settings, max: POOL_SIZES.writer, idle_in_transaction_session_timeout: config().leaseMs / 2 }),
+    other: poolOf({ ...settings, max: POOL_SIZES.other }),
+  };
+  const session = new Session(id, settings);
+  const disconnect = async (): Promise<void> => {
+    await Promise.all([session.close(), ...Object.values(pools).map((pool) => pool.end())]);
+  };
+  try {
+    await session.open().catch((cause: unknown) => {
+      throw new Outage(`REINS_DATABASE_URL: Reins cannot connect to PostgreSQL. ${describe(cause)}`, { cause });
+    });
+    await migratePostgres(pools.other);
+  } catch (error) {
+    await disconnect();
+    throw error;
+  }
+  const reader = new PostgresClient({ adapter: new PostgresAdapter(pools.reader) });
+  const writer = new PostgresClient({ adapter: new PostgresAdapter(pools.writer) });
+  const close = async (): Promise<void> => {
+    await Promise.all([reader.$disconnect(), writer.$disconnect()]);
+    await disconnect();
+  };
+  return { reader, writer, close, cluster: clusterOf(id, role, pools.other, session) };
+}
+
+/** A host with several addresses fails with one error for each. */
+function describe(cause: unknown): string {
+  return messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
+}
+
+function clusterOf(id: string, role: ProcessRole, pool: pg.Pool, session: Session): Cluster {
+  return {
+    id,
+    role,
+    pool,
+    holding: (key, work) => session.holding(key, work),
+    async enter(tx: Prisma.TransactionClient): Promise<void> {
+      await tx.$executeRawUnsafe(WRITE_LOCK);
+      if (role === "worker" && (await tx.worker.count({ where: { id } })) === 0) {
+        throw new Outage("This worker has lost its lease.");
+      }
+    },
+    async tell(messages: PeerMessage[], tx?: Prisma.TransactionClient): Promise<void> {
+      const payloads = JSON.stringify(messages.map((message) => sealMessage(id, message)));
+      await (tx ? tx.$executeRawUnsafe(NOTIFY, payloads) : pool.query(NOTIFY, [payloads]));
+    },
+  };
+}

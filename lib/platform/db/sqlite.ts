@@ -1,0 +1,22 @@
+import { PrismaClient } from "@/prisma/generated/client";
+import { migrate } from "./migrate";
+import { SqliteAdapter } from "./sqlite-adapter";
+import type { Store } from "./store";
+
+/**
+ * The adapter has one connection per client, on which a read would see another caller's open transaction
+ * and a plain write would be rolled back with it. So the reader has a connection of its own.
+ */
+export async function openSqlite(file: string): Promise<Store> {
+  migrate(file);
+  const writer = new PrismaClient({ adapter: new SqliteAdapter({ url: file }) });
+  await writer.$executeRaw`PRAGMA synchronous = FULL`;
+  // Otherwise what a savepoint would restore spills into a temporary file.
+  await writer.$executeRaw`PRAGMA temp_store = MEMORY`;
+  const reader = new PrismaClient({ adapter: new SqliteAdapter({ url: file, readonly: true }) });
+  const close = async (): Promise<void> => {
+    await reader.$disconnect();
+    await writer.$disconnect();
+  };
+  return { reader, writer, cluster: null, close };
+}
