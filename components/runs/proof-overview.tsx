@@ -7,6 +7,7 @@ import { LogView } from "@/components/ui/log-view";
 import { Markdown } from "@/components/ui/markdown";
 import { Section } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
+import { RunChanges } from "@/components/undo/run-changes";
 import { limits } from "@/lib/base/limits";
 import type { ProofView } from "@/lib/proofs/schema";
 import { Checks } from "./checks";
@@ -56,6 +57,7 @@ export function ProofOverview({ proof }: { proof: ProofView }): ReactNode {
         <Section title="Checks" description="A check proves only what it tests.">
           <Checks proof={proof} />
         </Section>
+        <RunChanges runId={proof.run_id} />
         <Section title="Calls" description="Drawn from the transcript. The proof signs a hash of each tool call.">
           <Query of={steps}>{(all) => <Waterfall steps={all} />}</Query>
           <SignedCalls proof={proof} />

@@ -15,9 +15,10 @@ export type Home = Record<"home" | "files" | "given", string>;
 
 const HOMES = "homes";
 
-export async function openHome({ id, role, unitId }: Run, { fresh }: { fresh: boolean }): Promise<Home> {
+export async function openHome({ id, role, unitId, agentId }: Run, { fresh }: { fresh: boolean }): Promise<Home> {
   await tidyHomes();
-  const folder = dataPath(HOMES, unitId !== null && isOwnWork(role) ? unitId : id);
+  // An agent may store its credentials there, so one that takes over the unit gets its own.
+  const folder = dataPath(HOMES, unitId !== null && isOwnWork(role) ? unitId : id, agentId);
   if (fresh) {
     discard(folder);
   }
