@@ -22,6 +22,7 @@ import { repositoryPath } from "./repository";
 import { askAQuestion } from "./stories/ask-a-question";
 import { addCapitalize, addPlural } from "./stories/collide-on-candidate";
 import { draftThenReview } from "./stories/draft-then-review";
+import { MENDED_MODEL } from "./stories/leave-a-placeholder";
 import { planThroughGates } from "./stories/plan-through-gates";
 
 withRuntime();
@@ -154,4 +155,19 @@ it("runs a simulation that keeps its diff, and says when it is asked for anythin
   expect(other).toMatchObject({ changed_files: false, output: expect.stringContaining("not in my script") });
   const simulation = (await reins.runs.list({})).items.find((run) => run.simulation);
   expect(simulation).toMatchObject({ status: "succeeded", scripted: true, changed_files: true });
+});
+
+it("leaves a regression check that passes once the writer has the model it names, and that goes with the sample", async () => {
+  await reins.sample.load();
+  await quiet();
+  const [{ id }] = (await reins.regressionChecks.list({ agent_id: "sample-writer" })).items;
+  const { yaml } = await reins.agents.get({ id: "sample-writer" });
+  await reins.agents.save({ id: "sample-writer", yaml: yaml.replace("scripted-writer", MENDED_MODEL) });
+  await reins.regressionChecks.run({ id });
+  await quiet();
+
+  const check = await reins.regressionChecks.get({ id });
+  expect(check).toMatchObject({ scripted: true, failing: { verdict: "fail" }, replays: [{ verdict: "pass" }] });
+  await reins.sample.remove();
+  expect((await reins.regressionChecks.list({})).items).toEqual([]);
 });
