@@ -3,7 +3,7 @@
 import { useCallback, useSyncExternalStore } from "react";
 
 /** Tailwind's breakpoints. */
-const WIDE = { md: "(min-width: 48rem)", lg: "(min-width: 64rem)" };
+const WIDE = { md: "(min-width: 48rem)", lg: "(min-width: 64rem)", xl: "(min-width: 80rem)" };
 
 /** False on a phone. For what should not even be loaded there; a class is enough to hide something. */
 export function useWide(from: keyof typeof WIDE = "md"): boolean {
