@@ -10,7 +10,7 @@ import { RelativeTime } from "@/components/ui/figures";
 import { List, Row } from "@/components/ui/list";
 import { PagedQuery } from "@/components/ui/query";
 import { EmptyState } from "@/components/ui/states";
-import { ScriptedBadge } from "@/components/ui/status";
+import { ScriptedBadge, Status } from "@/components/ui/status";
 import type { AgentSummary } from "@/lib/agents/schema";
 
 function AgentRow({ agent }: { agent: AgentSummary }): ReactNode {
@@ -19,7 +19,12 @@ function AgentRow({ agent }: { agent: AgentSummary }): ReactNode {
       href={`/agents/${agent.id}`}
       leading={<Bot />}
       title={agent.name}
-      badges={agent.scripted && <ScriptedBadge />}
+      badges={
+        <>
+          {agent.frozen && <Status of="agent" value="frozen" />}
+          {agent.scripted && <ScriptedBadge />}
+        </>
+      }
       detail={agent.description ?? agent.id}
       meta={
         <>

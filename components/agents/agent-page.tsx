@@ -3,11 +3,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api, type Outputs } from "@/components/api/client";
-import { Button } from "@/components/ui/button";
+import { describeServing } from "@/components/releases/serving";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
 import { CopyId } from "@/components/ui/copy";
 import { Page, PageHeader } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
-import { ScriptedBadge } from "@/components/ui/status";
+import { ScriptedBadge, Status } from "@/components/ui/status";
 import { Tabs } from "@/components/ui/tabs";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { DefinitionEditor } from "./definition-editor";
@@ -37,12 +39,19 @@ function Agent({ agent }: { agent: Outputs["agents"]["get"] }): ReactNode {
           title={name}
           badges={
             <>
+              {agent.frozen && <Status of="agent" value="frozen" />}
               {agent.scripted && <ScriptedBadge />}
               <CopyId value={revision} length={SHORT_REVISION} />
             </>
           }
           description={<ReliabilityFigure reliability={agent.reliability} />}
+          actions={<ButtonLink href={`/releases/${id}`}>Releases</ButtonLink>}
         />
+        {agent.stable && (
+          <Callout className="mb-4" title={describeServing(agent)}>
+            Saving changes nothing that serves. To put a change to work, take a snapshot of it on the Releases page.
+          </Callout>
+        )}
         <Tabs
           label="Agent"
           tabs={[

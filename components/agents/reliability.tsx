@@ -1,10 +1,7 @@
 import type { ReactNode } from "react";
+import { formatPercent } from "@/components/ui/format-percent";
 import { plural } from "@/lib/base/text";
 import type { Reliability } from "@/lib/proofs/schema";
-
-function percent(share: number): string {
-  return share.toLocaleString("en", { style: "percent" });
-}
 
 /** A score never shows without the sample that it rests on. */
 export function ReliabilityFigure({ reliability }: { reliability: Reliability | undefined }): ReactNode {
@@ -17,8 +14,8 @@ export function ReliabilityFigure({ reliability }: { reliability: Reliability | 
       <span className="font-medium text-fg">
         {verified} of {plural(samples, "run")} verified
       </span>
-      , {failed} failed, {unverified} unverified · Reliability {percent(score)} ({interval.map(percent).join(" to ")} at
-      95% confidence)
+      , {failed} failed, {unverified} unverified · Reliability {formatPercent(score)} (
+      {interval.map(formatPercent).join(" to ")} at 95% confidence)
     </span>
   );
 }

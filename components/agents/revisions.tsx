@@ -5,6 +5,7 @@ import { GitCommitVertical } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, type Outputs } from "@/components/api/client";
 import { paged } from "@/components/api/paging";
+import { ServingBadge } from "@/components/releases/serving";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { CopyButton, CopyId } from "@/components/ui/copy";
@@ -15,8 +16,8 @@ import { List, Row } from "@/components/ui/list";
 import { LogView } from "@/components/ui/log-view";
 import { PagedQuery } from "@/components/ui/query";
 import type { RevisionView } from "@/lib/agents/schema";
-
 import type { Reliability } from "@/lib/proofs/schema";
+import type { ReleaseSummary } from "@/lib/releases/schema";
 import { ReliabilityFigure } from "./reliability";
 
 export const SHORT_REVISION = 12;
@@ -24,11 +25,12 @@ export const SHORT_REVISION = 12;
 type RevisionRowProps = {
   saved: RevisionView;
   current: boolean;
+  serving: ReleaseSummary | null | undefined;
   reliability: Reliability | undefined;
   onEdit: (yaml: string) => void;
 };
 
-function RevisionRow({ saved, current, reliability, onEdit }: RevisionRowProps): ReactNode {
+function RevisionRow({ saved, current, serving, reliability, onEdit }: RevisionRowProps): ReactNode {
   const { revision, yaml, author, created_at } = saved;
   const short = revision.slice(0, SHORT_REVISION);
   const view = (
@@ -57,7 +59,12 @@ function RevisionRow({ saved, current, reliability, onEdit }: RevisionRowProps):
     <Row
       leading={<GitCommitVertical />}
       title={<code>{short}</code>}
-      badges={current && <Badge tone="active">Current</Badge>}
+      badges={
+        <>
+          {current && <Badge tone="active">Current</Badge>}
+          {serving && <ServingBadge release={serving} />}
+        </>
+      }
       detail={<ReliabilityFigure reliability={reliability} />}
       meta={
         <span>
@@ -82,6 +89,7 @@ export function Revisions({ agent, onEdit }: RevisionsProps): ReactNode {
               key={saved.revision}
               saved={saved}
               current={saved.revision === agent.revision}
+              serving={[agent.stable, agent.canary].find((release) => release?.revision === saved.revision)}
               reliability={agent.reliability_by_revision[saved.revision]}
               onEdit={onEdit}
             />

@@ -1,0 +1,82 @@
+"use client";
+
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { Bot } from "lucide-react";
+import type { ReactNode } from "react";
+import { api, client } from "@/components/api/client";
+import { everyItem, paged } from "@/components/api/paging";
+import { ButtonLink } from "@/components/ui/button";
+import { List, Row } from "@/components/ui/list";
+import { PagedQuery, Query } from "@/components/ui/query";
+import { EmptyState } from "@/components/ui/states";
+import { ScriptedBadge, Status } from "@/components/ui/status";
+import type { AgentSummary } from "@/lib/agents/schema";
+import type { Channel, ReleaseSummary } from "@/lib/releases/schema";
+import { ServingBadge } from "./serving";
+
+async function readServing(): Promise<ReleaseSummary[]> {
+  const on = (stage: Channel): Promise<ReleaseSummary[]> =>
+    everyItem((query) => client.releases.list({ ...query, stage }));
+  return (await Promise.all([on("canary"), on("stable")])).flat();
+}
+
+function detailOf(agent: AgentSummary, serving: ReleaseSummary[]): string {
+  if (serving.length === 0) {
+    return "No stable release, so its saved definition serves";
+  }
+  if (!serving.some(({ revision }) => revision === agent.revision)) {
+    return "Its saved definition has changes that do not serve";
+  }
+  return serving.length > 1 ? "A canary is on trial" : "Its saved definition is the stable release";
+}
+
+function AgentRow({ agent, serving }: { agent: AgentSummary; serving: ReleaseSummary[] }): ReactNode {
+  return (
+    <Row
+      href={`/releases/${agent.id}`}
+      leading={<Bot />}
+      title={agent.name}
+      badges={
+        <>
+          {agent.frozen && <Status of="agent" value="frozen" />}
+          {agent.scripted && <ScriptedBadge />}
+        </>
+      }
+      detail={detailOf(agent, serving)}
+      meta={
+        serving.length > 0 && (
+          <span className="flex gap-1.5">
+            {serving.map((release) => (
+              <ServingBadge key={release.id} release={release} />
+            ))}
+          </span>
+        )
+      }
+    />
+  );
+}
+
+export function ServingList(): ReactNode {
+  const agents = useInfiniteQuery(api.agents.list.infiniteOptions(paged({})));
+  const serving = useQuery({ queryKey: [...api.releases.list.key(), "serving"], queryFn: readServing });
+  const empty = (
+    <EmptyState icon={<Bot />} title="No agents yet" action={<ButtonLink href="/welcome">Open the guide</ButtonLink>}>
+      Create an agent, or load the sample to see a canary on trial.
+    </EmptyState>
+  );
+  return (
+    <Query of={serving}>
+      {(releases) => (
+        <PagedQuery of={agents} empty={empty}>
+          {(items) => (
+            <List label="Agents">
+              {items.map((agent) => (
+                <AgentRow key={agent.id} agent={agent} serving={releases.filter((one) => one.agent_id === agent.id)} />
+              ))}
+            </List>
+          )}
+        </PagedQuery>
+      )}
+    </Query>
+  );
+}

@@ -1,0 +1,3 @@
+export function formatPercent(share: number): string {
+  return share.toLocaleString("en", { style: "percent" });
+}
