@@ -13,6 +13,7 @@ const rows = new Map<string, () => Promise<Row>>([
   ["workspace", () => import("./rows/workspace")],
   ["landing", () => import("./rows/landing")],
   ["graph", () => import("./rows/graph")],
+  ["opencode", () => import("./rows/opencode")],
 ]);
 
 function pickRows(names: string[]): (() => Promise<Row>)[] {
@@ -25,8 +26,10 @@ function pickRows(names: string[]): (() => Promise<Row>)[] {
 }
 
 async function installPeers(): Promise<void> {
-  if (!isInstalled(import.meta.dirname)) {
-    await run(["npm", "ci", "--prefix", import.meta.dirname, "--ignore-scripts", "--no-audit", "--no-fund"]);
+  for (const folder of [import.meta.dirname, path.join(import.meta.dirname, "../lib/testing/opencode")]) {
+    if (!isInstalled(folder)) {
+      await run(["npm", "ci", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"]);
+    }
   }
 }
 
@@ -48,9 +51,10 @@ function report(comparisons: Comparison[]): void {
   }));
   const table = results.map(({ name, reinsMs, peerMs, ratio, target, met }) => [
     name,
-    { "Reins (ms)": Number(reinsMs.toFixed(1)), "peer (ms)": Number(peerMs.toFixed(1)), ratio, target, met },
+    { Reins: Number(reinsMs.toFixed(1)), peer: Number(peerMs.toFixed(1)), ratio, target, met },
   ]);
-  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}. Above 1, Reins is the faster.`);
+  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}. Above 1, Reins is the better.`);
+  console.log("Figures are milliseconds, unless a name gives another unit.");
   console.table(Object.fromEntries(table));
   console.log(JSON.stringify(results.map(({ name, ratio, target, met }) => ({ name, ratio, target, met }))));
 }

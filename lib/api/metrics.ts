@@ -5,6 +5,7 @@ import { readInbox } from "@/lib/inbox/read-inbox";
 import { inboxKind } from "@/lib/inbox/schema";
 import { ledgers, spendOf } from "@/lib/models/budget/ledgers";
 import { db } from "@/lib/platform/db/connection";
+import { queueDepth } from "@/lib/platform/jobs/depth";
 import { singleton } from "@/lib/platform/singleton";
 import { undecided } from "@/lib/proposals/states";
 import { runStates } from "@/lib/runs/states";
@@ -24,16 +25,6 @@ async function countEach<Value extends string>(
   count: (value: Value) => Promise<number>,
 ): Promise<[string, number][]> {
   return Promise.all(values.map(async (value): Promise<[string, number]> => [value, await count(value)]));
-}
-
-async function jobs(): Promise<[string, number][]> {
-  const now = new Date();
-  const states = {
-    due: { failedAt: null, runAt: { lte: now } },
-    scheduled: { failedAt: null, runAt: { gt: now } },
-    failed: { failedAt: { not: null } },
-  };
-  return countEach(["due", "scheduled", "failed"], (state) => db().job.count({ where: states[state] }));
 }
 
 async function spend(): Promise<[string, number][]> {
@@ -67,7 +58,12 @@ const levels: Level[] = [
     read: () => countEach(undecided, (status) => db().proposal.count({ where: { status } })),
   },
   { name: "reins_inbox_items", help: "What waits for a person", label: "kind", read: inbox },
-  { name: "reins_jobs", help: "Background jobs, where due includes those under way", label: "state", read: jobs },
+  {
+    name: "reins_jobs",
+    help: "Background jobs, where due includes those under way",
+    label: "state",
+    read: async () => Object.entries(await queueDepth()),
+  },
   {
     name: "reins_spent_usd",
     help: "What counts against the instance's caps, in this UTC day and month",

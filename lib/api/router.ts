@@ -5,6 +5,7 @@ import { fork, pick } from "@/lib/coordinator/forks/operations";
 import { freezeControls } from "@/lib/coordinator/freeze/operations";
 import { branchControls, conflictControls, landedControls } from "@/lib/coordinator/landing-operations";
 import { goalControls, reviewControls, unitControls } from "@/lib/coordinator/operations";
+import { workerOperations } from "@/lib/coordinator/worker-operations";
 import { explorationOperations } from "@/lib/goals/exploration/operations";
 import { treeOperations } from "@/lib/goals/exploration/tree-operations";
 import { goalOperations, unitOperations } from "@/lib/goals/operations";
@@ -54,6 +55,7 @@ export const router = {
   mcpServers: mcpServerOperations,
   mcpTools: mcpToolOperations,
   mcpWrites: writeOperations,
+  workers: workerOperations,
   webhooks: webhookOperations,
   inbox: inboxOperations,
   live: liveOperations,

@@ -31,6 +31,15 @@ const state = singleton<{ jobs?: JobRunner; member?: Member }>("runtime", () => 
 /** Opens the data folder and picks up every job that the last process left, however it ended. */
 export async function startRuntime({ role = "server", leaseLost = () => {} }: RuntimeOptions = {}): Promise<void> {
   await openDatabase(role);
+  try {
+    await takeUpWork(role, leaseLost);
+  } catch (error) {
+    await stopRuntime();
+    throw error;
+  }
+}
+
+async function takeUpWork(role: ProcessRole, leaseLost: () => void): Promise<void> {
   const shared = cluster();
   if (shared) {
     await checkIdentity(role);

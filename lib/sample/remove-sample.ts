@@ -11,6 +11,7 @@ import { queueSettled } from "@/lib/platform/jobs/runner";
 import { removeProject } from "@/lib/projects/remove-project";
 import { canaryQueue } from "@/lib/releases/jobs";
 import { cancelIfOpen } from "@/lib/runs/finish-run";
+import { tidyHomes } from "@/lib/runs/harnesses/outside/homes";
 import { runStates } from "@/lib/runs/states";
 import { Branch } from "@/prisma/generated/enums";
 import { SAMPLE } from "./cast";
@@ -42,6 +43,7 @@ export async function removeSample(actor: Actor): Promise<void> {
   for (const id of held.projectIds) {
     await removeProject(actor, id);
   }
+  await tidyHomes();
   await removeRepository();
 }
 

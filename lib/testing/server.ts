@@ -12,19 +12,22 @@ type Answer = Promise<ReturnType<typeof JSON.parse>>;
 
 export type Api = Record<"get" | "post" | "put" | "patch" | "delete", (route: string, body?: unknown) => Answer>;
 
-export type TestServer = {
-  url: string;
+export type TestProcess = {
   dataDir: string;
+  pid: number;
+  output(): string;
+  /** Each resolves to the exit code, once the process has ended. */
+  stop(): Promise<number | null>;
+  kill(): Promise<number | null>;
+};
+
+export type TestServer = TestProcess & {
+  url: string;
   /** The bootstrap token. It is the same at every start, so it outlasts a restart. */
   token: string;
   /** Null once someone has a password. */
   setupLink: string | null;
-  pid: number;
-  output(): string;
   api: Api;
-  /** Each resolves to the exit code, once the process has ended. */
-  stop(): Promise<number | null>;
-  kill(): Promise<number | null>;
 };
 
 export type ServerOptions = { dataDir?: string; env?: Record<string, string>; bin?: string };
@@ -101,14 +104,13 @@ async function untilRunning(child: ChildProcessWithoutNullStreams, output: () =>
   }
 }
 
-/** Starts the built `reins start` on loopback, and waits until it is ready. Run `npm run build` first. */
-export async function startServer(options: ServerOptions = {}): Promise<TestServer> {
-  const { dataDir = newDataFolder(), env = {}, bin = BIN } = options;
-  const port = env.PORT ?? String(await freePort());
-  const token = env.REINS_BOOTSTRAP_TOKEN ?? BOOTSTRAP_TOKEN;
+async function startProcess(
+  command: string,
+  { dataDir = newDataFolder(), env, bin = BIN }: ServerOptions,
+): Promise<TestProcess> {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("REINS_"));
-  const own = { PORT: port, REINS_DATA_DIR: dataDir, REINS_BOOTSTRAP_TOKEN: token, NODE_ENV: "production" } as const;
-  const child = spawn(process.execPath, [bin, "start"], { env: { ...Object.fromEntries(inherited), ...own, ...env } });
+  const own = { REINS_DATA_DIR: dataDir, NODE_ENV: "production" } as const;
+  const child = spawn(process.execPath, [bin, command], { env: { ...Object.fromEntries(inherited), ...own, ...env } });
   children.add(child);
   const ended = once(child, "close").then(() => children.delete(child));
   let output = "";
@@ -123,16 +125,21 @@ export async function startServer(options: ServerOptions = {}): Promise<TestServ
     return child.exitCode;
   };
   await untilRunning(child, () => output);
-  const url = `http://127.0.0.1:${port}`;
-  return {
-    url,
-    dataDir,
-    token,
-    setupLink: /\S+\/setup\?token=\S+/.exec(output)?.[0] ?? null,
-    pid: z.number().parse(child.pid),
-    output: () => output,
-    api: apiClient(url, token),
-    stop: () => end("SIGTERM"),
-    kill: () => end("SIGKILL"),
-  };
+  const pid = z.number().parse(child.pid);
+  return { dataDir, pid, output: () => output, stop: () => end("SIGTERM"), kill: () => end("SIGKILL") };
+}
+
+/** Starts the built `reins start` on loopback, and waits until it is ready. Run `npm run build` first. */
+export async function startServer({ env = {}, ...options }: ServerOptions = {}): Promise<TestServer> {
+  const PORT = env.PORT ?? String(await freePort());
+  const token = env.REINS_BOOTSTRAP_TOKEN ?? BOOTSTRAP_TOKEN;
+  const started = await startProcess("start", { ...options, env: { PORT, REINS_BOOTSTRAP_TOKEN: token, ...env } });
+  const url = `http://127.0.0.1:${PORT}`;
+  const setupLink = /\S+\/setup\?token=\S+/.exec(started.output())?.[0] ?? null;
+  return { ...started, url, token, setupLink, api: apiClient(url, token) };
+}
+
+/** A worker with a data folder of its own, and the server's keys. */
+export function startWorker(server: TestServer, env: Record<string, string>): Promise<TestProcess> {
+  return startProcess("worker", { env: { REINS_KEYS_DIR: path.join(server.dataDir, "keys"), ...env } });
 }

@@ -4,6 +4,7 @@ import { Tokens } from "@/components/access/tokens";
 import { Projects } from "@/components/projects/projects";
 import { Providers } from "@/components/providers/providers";
 import { Instance } from "@/components/settings/instance";
+import { Workers } from "@/components/settings/workers";
 import { Page, PageHeader } from "@/components/ui/page";
 import { Tabs } from "@/components/ui/tabs";
 import { Webhooks } from "@/components/webhooks/webhooks";
@@ -29,6 +30,7 @@ export default function SettingsPage(): ReactNode {
               </>
             ),
           },
+          { value: "workers", label: "Workers", content: <Workers /> },
           { value: "instance", label: "Instance", content: <Instance /> },
         ]}
       />

@@ -8,6 +8,7 @@ import { editAHandbook } from "./edit-a-handbook";
 import { fixABug } from "./fix-a-bug";
 import { leaveAPlaceholder } from "./leave-a-placeholder";
 import { planThroughGates } from "./plan-through-gates";
+import { runACommand } from "./run-a-command";
 import { simulate } from "./simulate";
 import { tryACanary } from "./try-a-canary";
 
@@ -22,6 +23,7 @@ export const stories: Story[] = [
   addPlural,
   addCapitalize,
   draftThenReview,
+  runACommand,
   askAQuestion,
   simulate,
   editAHandbook,
