@@ -2,24 +2,24 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "@playwright/test";
-import { startModelServer } from "@/lib/testing/model-server";
-import { createDatabase, startPostgres } from "@/lib/testing/postgres";
-import { createRepository, openRepository, scratchFolder } from "@/lib/testing/repository";
-import { startServer, startWorker } from "@/lib/testing/server";
+import { type ModelServer, startModelServer } from "@/lib/testing/model-server";
+import { createDatabase, startPostgres, type TestPostgres } from "@/lib/testing/postgres";
+import { createRepository, openRepository, scratchFolder, type TestRepository } from "@/lib/testing/repository";
+import { startServer, startWorker, type TestProcess, type TestServer } from "@/lib/testing/server";
 
 const PATIENT = { timeout: 60_000 };
 
 const write = (file) => ({ toolCalls: [{ name: "write_file", input: { path: file, content: `${file}\n` } }] });
 const taskOf = ({ messages }) => /Task (\w+)/.exec(messages[0].text)[1];
 
-let postgres;
-let models;
-let env;
-let keeper;
-let project;
-let processes;
+let postgres: TestPostgres;
+let models: ModelServer;
+let env: Record<string, string>;
+let keeper: TestServer;
+let project: TestRepository;
+let processes: TestProcess[];
 /** The second model call of each task waits here the first time, until the test gives it a reply. */
-let held;
+let held: Map<string, (reply: object) => void>;
 
 async function started(starting) {
   const one = await starting;
