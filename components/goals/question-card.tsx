@@ -1,21 +1,26 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
-import { MessageCircleQuestionMark, SquareTerminal } from "lucide-react";
-import type { ReactNode } from "react";
+import { MessageCircleQuestionMark, SquareTerminal, Wrench } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
+import { CallArguments } from "@/components/tools/call-arguments";
+import { UncertainWrite } from "@/components/tools/uncertain-write";
 import { Button, ButtonLink } from "@/components/ui/button";
-import { Field, Textarea } from "@/components/ui/field";
+import { Field, Input, Textarea } from "@/components/ui/field";
 import { Form, FormError } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
 import { LogView } from "@/components/ui/log-view";
 import { Markdown } from "@/components/ui/markdown";
+import { type About, permissionToDecide } from "@/lib/runs/question-schema";
 import type { QuestionView } from "@/lib/runs/schema";
 import { NeedActions, NeedCard } from "./need-card";
 
 type QuestionCardProps = { question: QuestionView /** Who asks, where there could be several. */; subject?: ReactNode };
 
-function Permission({ question: { id, text }, subject }: QuestionCardProps): ReactNode {
+type ToolCall = Extract<About, { type: "tool_call" }>;
+
+function CommandPermission({ question: { id, text }, subject }: QuestionCardProps): ReactNode {
   const answer = useMutation(api.questions.answer.mutationOptions({ meta: { inline: true } }));
   const choice = (allow: boolean, label: string): ReactNode => (
     <Button
@@ -45,6 +50,34 @@ function Permission({ question: { id, text }, subject }: QuestionCardProps): Rea
   );
 }
 
+function ToolPermission({ question: { id }, call, subject }: QuestionCardProps & { call: ToolCall }): ReactNode {
+  const [notes, setNotes] = useState("");
+  const answer = useMutation(api.questions.answer.mutationOptions({ meta: { inline: true } }));
+  const choice = (allow: boolean, label: string): ReactNode => (
+    <Button
+      permission={permissionToDecide(call)}
+      pending={answer.isPending && answer.variables.allow === allow}
+      onClick={() => answer.mutate({ id, allow, answer: notes.trim() || undefined })}
+    >
+      {label}
+    </Button>
+  );
+  return (
+    <NeedCard icon={<Wrench />} title="A tool call needs permission" subject={subject}>
+      <CallArguments tool={call.tool} input={call.input} />
+      {call.caution && <p className="font-medium">{call.caution}</p>}
+      <Field label="If you refuse, tell the agent why">
+        <Input value={notes} placeholder="Optional" onChange={({ target }) => setNotes(target.value)} />
+      </Field>
+      <FormError error={answer.error} />
+      <NeedActions>
+        {choice(true, "Allow once")}
+        {choice(false, "Refuse")}
+      </NeedActions>
+    </NeedCard>
+  );
+}
+
 function Question({ question: { id, text }, subject }: QuestionCardProps): ReactNode {
   const answer = useMutation(api.questions.answer.mutationOptions({ meta: { inline: true } }));
   return (
@@ -67,5 +100,13 @@ function Question({ question: { id, text }, subject }: QuestionCardProps): React
 
 /** An open question or request for permission, answered in place. */
 export function QuestionCard(props: QuestionCardProps): ReactNode {
-  return props.question.kind === "permission" ? <Permission {...props} /> : <Question {...props} />;
+  const { kind, about } = props.question;
+  if (about?.type === "uncertain_write") {
+    const { write_id, tool, input, cause } = about;
+    return <UncertainWrite id={write_id} tool={tool} input={input} cause={cause} subject={props.subject} />;
+  }
+  if (about) {
+    return <ToolPermission {...props} call={about} />;
+  }
+  return kind === "permission" ? <CommandPermission {...props} /> : <Question {...props} />;
 }

@@ -4,6 +4,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { lazy, type ReactNode, Suspense } from "react";
 import { api } from "@/components/api/client";
+import { RunWrites } from "@/components/tools/run-writes";
 import { Button } from "@/components/ui/button";
 import { Query } from "@/components/ui/query";
 import { Loading } from "@/components/ui/states";
@@ -62,6 +63,7 @@ export function FinishedRun({ run }: { run: RunView }): ReactNode {
         status={proof.data && <VerdictBadge proof={proof.data} />}
         actions={wasStoppedAlone && <ContinueRun id={run.id} />}
       />
+      <RunWrites runId={run.id} />
       <Tabs
         label="Run"
         tabs={[

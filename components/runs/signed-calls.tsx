@@ -23,11 +23,11 @@ export function SignedCalls({ proof: { calls, tool_calls } }: { proof: ProofView
             </tr>
           </thead>
           <tbody>
-            {numbered.map(({ number, tool, status, inherited, input_sha256, result_sha256 }) => (
+            {numbered.map(({ number, tool, status, effect, inherited, input_sha256, result_sha256 }) => (
               <tr key={number} className="border-t *:py-1.5 *:pr-2">
                 <td>
                   <code>{tool}</code> {inherited && <span className="text-muted">in an earlier run </span>}
-                  <CallStatus status={status} />
+                  <CallStatus status={status} effect={effect} />
                 </td>
                 <td>
                   <CopyId value={input_sha256} length={SHORT_HASH} />

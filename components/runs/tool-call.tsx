@@ -1,5 +1,6 @@
 import { Ban, CircleX, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
+import { EffectBadge, effects } from "@/components/tools/effect-badge";
 import { Badge } from "@/components/ui/badge";
 import { LogView } from "@/components/ui/log-view";
 import type { StepOf } from "@/lib/runs/schema";
@@ -8,11 +9,18 @@ type Call = StepOf<"tool">;
 
 const icons = { succeeded: Wrench, failed: CircleX, denied: Ban };
 
-export function CallStatus({ status }: Pick<Call, "status">): ReactNode {
-  return status === "succeeded" ? null : <Badge tone="danger">{status === "denied" ? "Denied" : "Failed"}</Badge>;
+/** A call whose outcome is unknown has not been shown to fail. */
+export function CallStatus({ status, effect }: Pick<Call, "status" | "effect">): ReactNode {
+  const isFault = status !== "succeeded" && effect !== "unknown";
+  return (
+    <>
+      {isFault && <Badge tone="danger">{status === "denied" ? "Denied" : "Failed"}</Badge>}
+      {effect && <EffectBadge effect={effect} />}
+    </>
+  );
 }
 
-export function CallLabel({ call: { name, subject, status } }: { call: Call }): ReactNode {
+export function CallLabel({ call: { name, subject, status, effect } }: { call: Call }): ReactNode {
   const Icon = icons[status];
   return (
     <span className="flex min-w-0 grow items-center gap-2">
@@ -20,7 +28,7 @@ export function CallLabel({ call: { name, subject, status } }: { call: Call }): 
       <code className="truncate text-xs">
         {name} <span className="text-muted">{subject}</span>
       </code>
-      <CallStatus status={status} />
+      <CallStatus status={status} effect={effect} />
     </span>
   );
 }
@@ -38,11 +46,16 @@ function spellInput(input: string): string {
   }
 }
 
-export function CallDetail({ call: { name, input, text } }: { call: Call }): ReactNode {
-  return Object.entries({ Input: spellInput(input), Result: text }).map(([label, content]) => (
-    <div key={label} className="space-y-1">
-      <p className="text-muted text-xs">{label}</p>
-      <LogView label={`${label} of ${name}`} text={content} from="start" />
-    </div>
-  ));
+export function CallDetail({ call: { name, input, text, effect } }: { call: Call }): ReactNode {
+  return (
+    <>
+      {effect && <p className="text-muted">{effects[effect].explanation}</p>}
+      {Object.entries({ Input: spellInput(input), Result: text }).map(([label, content]) => (
+        <div key={label} className="space-y-1">
+          <p className="text-muted text-xs">{label}</p>
+          <LogView label={`${label} of ${name}`} text={content} from="start" />
+        </div>
+      ))}
+    </>
+  );
 }

@@ -85,7 +85,7 @@ export function updateTool(by: Origin, { id, policy, read_only, fingerprint }: T
   });
 }
 
-async function refuseTakenId(reader: Reader, id: string): Promise<void> {
+export async function refuseTakenId(reader: Reader, id: string): Promise<void> {
   if (await reader.mcpServer.findUnique({ where: { id }, select: { id: true } })) {
     throw new ReinsError("conflict", `id: There is already an MCP server "${id}". Edit it, or choose another id.`);
   }
