@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import dynamic from "next/dynamic";
 import { type ReactNode, useMemo } from "react";
 import { Page } from "@/components/ui/page";
@@ -14,7 +15,7 @@ import { Needs } from "./needs/needs";
 import { Outcome } from "./outcome";
 import { hasNoAgent, isUnderWay } from "./standing";
 import { Timeline } from "./timeline/timeline";
-import { DecisionTree } from "./tree/decision-tree";
+import { DecisionTree, useFullWidth } from "./tree/decision-tree";
 import type { Records } from "./tree/records";
 import { useRecords } from "./tree/use-records";
 import { UnitsProvider, useUnits } from "./units";
@@ -45,6 +46,7 @@ function goalOf({ goal, units }: Records): GoalView {
 function Workspace({ records }: { records: Records }): ReactNode {
   const goal = useMemo(() => goalOf(records), [records]);
   const wide = useWide("lg");
+  const [isFull] = useFullWidth();
   return (
     <UnitsProvider records={records}>
       <GoalHeader goal={goal} />
@@ -52,15 +54,19 @@ function Workspace({ records }: { records: Records }): ReactNode {
         {isUnderWay(goal) ? <Plans goal={goal} /> : <Outcome goal={goal} />}
         {isUnderWay(goal) && !wide && <Needs goal={goal} />}
       </div>
-      <div className="grid grid-cols-1 items-start gap-7 lg:grid-cols-[minmax(0,1fr)_20rem] xl:grid-cols-[minmax(0,1fr)_24.5rem]">
-        <div className="space-y-8">
+      <div className="grid grid-cols-1 grid-rows-[auto_1fr] items-start gap-7 lg:grid-cols-[minmax(0,1fr)_20rem] xl:grid-cols-[minmax(0,1fr)_24.5rem]">
+        <div className={clsx(isFull && "col-span-full")}>
           <DecisionTree goal={goal} />
-          <div className="space-y-3">
-            <Timeline goal={goal} events={records.seq} />
-            {isUnderWay(goal) && !hasNoAgent(goal) && <FeedbackBox goal={goal} />}
-          </div>
         </div>
-        {wide ? <InspectorPanel goal={goal} /> : <InspectorSheet goal={goal} />}
+        <div
+          className={clsx("col-start-2 row-end-3 self-stretch empty:hidden", isFull ? "row-start-2" : "row-start-1")}
+        >
+          {wide ? <InspectorPanel goal={goal} /> : <InspectorSheet goal={goal} />}
+        </div>
+        <div className="row-start-2 space-y-3">
+          <Timeline goal={goal} events={records.seq} />
+          {isUnderWay(goal) && !hasNoAgent(goal) && <FeedbackBox goal={goal} />}
+        </div>
       </div>
     </UnitsProvider>
   );

@@ -28,7 +28,7 @@ function UnitActions({ goal, node: { unit }, forGoal }: ActionsProps): ReactNode
   return (
     <>
       {isUnderWay(goal) && <Needs goal={goal} only={forGoal ? undefined : id} />}
-      <div className="flex flex-wrap gap-2 empty:hidden">
+      <div className="flex flex-wrap gap-2 empty:hidden max-md:*:grow">
         {status === "running" && (kind === "task" || kind === "plan") && (
           <ActButton permission="goals.write" act={() => client.units.pause({ id })}>
             <Pause />
@@ -46,7 +46,7 @@ function UnitActions({ goal, node: { unit }, forGoal }: ActionsProps): ReactNode
 function Verdicts({ node }: Inspected): ReactNode {
   const proposal = useProposal(node).data;
   return (
-    <div className="*:static *:justify-start *:border-0 *:bg-transparent *:p-0 empty:hidden [&_p]:basis-full">
+    <div className="*:static *:justify-start *:border-0 *:bg-transparent *:p-0! empty:hidden [&_p]:basis-full">
       {proposal && <Decision proposal={proposal} />}
     </div>
   );

@@ -4,8 +4,10 @@ import { skipToken, useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
-import { whyFolded } from "@/components/diffs/describe-file";
+import { LARGE_DIFF_LINES, whyFolded } from "@/components/diffs/describe-file";
 import { FileCard, type Showing } from "@/components/diffs/file-card";
+import { LineCounts } from "@/components/diffs/file-marks";
+import { visibleName } from "@/components/diffs/visible-text";
 import { Query } from "@/components/ui/query";
 import { plural } from "@/lib/base/text";
 import type { CommitRange } from "@/lib/proposals/diffs/schema";
@@ -16,9 +18,21 @@ import { Nothing } from "./part";
 const LISTED_FILES = 30;
 const OPEN_FILES = 3;
 
+/** A long diff draws only the lines near the window, and cannot follow a box that scrolls, so none is opened here. */
 function File({ range, file, open }: { range: CommitRange; file: ChangedFile; open: boolean }): ReactNode {
   const [showing, setShowing] = useState<Showing>(open && whyFolded(file) === null ? "changes" : "folded");
-  return <FileCard {...{ range, file, showing }} layout="unified" onShow={setShowing} review={undefined} />;
+  if (file.additions + file.deletions > LARGE_DIFF_LINES / 2) {
+    return (
+      <p className="wrap-anywhere rounded-lg border bg-subtle px-3 py-2 text-muted text-xs">
+        <code className="text-fg">{visibleName(file.path)}</code> <LineCounts {...file} /> Too long to read here.
+      </p>
+    );
+  }
+  return (
+    <div className="[&_button[aria-pressed]]:hidden">
+      <FileCard {...{ range, file, showing }} layout="unified" onShow={setShowing} review={undefined} />
+    </div>
+  );
 }
 
 function Files({ range, href }: { range: CommitRange; href: string }): ReactNode {

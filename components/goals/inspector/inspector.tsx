@@ -27,7 +27,7 @@ function Standing({ node }: { node: TreeNode }): ReactNode {
       <p className="flex items-center gap-2 whitespace-nowrap">
         <NodeIcon node={node} />
         <span className="font-medium">{label}</span>
-        <span className="text-muted">{wordsOf(node).sort}</span>
+        <span className="-ml-1 text-muted">· {wordsOf(node).sort}</span>
         {!isUnit && !isWholeGoal(node.unit) && (
           <span className="-ml-1 flex min-w-0 items-center gap-1 text-muted">
             of <UnitName id={node.unit.id} />
@@ -41,7 +41,7 @@ function Standing({ node }: { node: TreeNode }): ReactNode {
 
 function Sections(inspected: Inspected): ReactNode {
   return (
-    <div className="**:[[role=tablist]]:mb-4 **:[[role=tablist]]:justify-between **:[[role=tablist]]:gap-3">
+    <div className="@container @max-sm:**:[[role=tab]]:text-xs **:[[role=tablist]]:mb-4 **:[[role=tablist]]:justify-between **:[[role=tablist]]:gap-0">
       <Tabs
         label="Inspector"
         tabs={[

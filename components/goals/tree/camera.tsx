@@ -4,12 +4,12 @@ import { useReactFlow, useViewportStore, type Viewport } from "@xyflow/react";
 import { useEffect, useEffectEvent, useRef } from "react";
 import type { Layout } from "./lay-out";
 
-export const MARGIN = 32;
+export const MARGIN = 28;
 
 export const OPENING: Viewport = { x: MARGIN, y: MARGIN, zoom: 1 };
 
 /** Any smaller and the cards cannot be read, so a wider tree is left to overflow. */
-const LEAST_FIT = 0.75;
+const LEAST_FIT = 0.8;
 const GLIDE_MS = 160;
 
 /** How far a span must move to lie within `room`: to its edge if it is near, and otherwise to its middle. */
@@ -18,8 +18,10 @@ function shiftInto(room: number, start: number, length: number): number {
   return Math.abs(shift) > room / 2 ? (room - length) / 2 - start : shift;
 }
 
+type CameraProps = { layout: Layout; selectedId: string | undefined; onFit: (zoom: number) => void };
+
 /** Fits the tree's width until someone moves the view, and brings each newly selected node into it. */
-export function Camera({ layout, selectedId }: { layout: Layout; selectedId: string | undefined }): null {
+export function Camera({ layout, selectedId, onFit }: CameraProps): null {
   const flow = useReactFlow();
   const width = useViewportStore((store) => store.width);
   const height = useViewportStore((store) => store.height);
@@ -31,6 +33,7 @@ export function Camera({ layout, selectedId }: { layout: Layout; selectedId: str
     const view = flow.getViewport();
     if (view.x === OPENING.x && view.y === OPENING.y && view.zoom === fitted.current) {
       fitted.current = zoom;
+      onFit(zoom);
       void flow.setViewport({ ...OPENING, zoom });
     }
   });

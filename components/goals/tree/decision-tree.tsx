@@ -1,7 +1,9 @@
 "use client";
 
+import { PanelRightClose, PanelRightOpen } from "lucide-react";
 import dynamic from "next/dynamic";
 import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
+import { Button } from "@/components/ui/button";
 import { Segmented } from "@/components/ui/segmented";
 import { useUrlChoice } from "@/components/ui/use-url-state";
 import { useWide } from "@/components/ui/use-wide";
@@ -14,7 +16,7 @@ import { TreeList } from "./tree-list";
 import { useFolding } from "./use-folding";
 
 function Blank(): ReactNode {
-  return <div className="h-58 bg-subtle" />;
+  return <div className="h-52 bg-subtle" />;
 }
 
 const TreeCanvas = dynamic(() => import("./tree-canvas"), { ssr: false, loading: Blank });
@@ -25,6 +27,29 @@ const views = [
   { value: "graph", label: "Dependencies" },
   { value: "list", label: "List" },
 ] as const;
+
+/** Whether the tree has the page's whole width, with the inspector under it and not beside it. */
+export function useFullWidth(): [boolean, () => void] {
+  const [width, setWidth] = useUrlChoice("width", ["usual", "full"]);
+  return [width === "full", () => setWidth(width === "full" ? "usual" : "full")];
+}
+
+function WidthButton(): ReactNode {
+  const [isFull, toggle] = useFullWidth();
+  return (
+    <Button
+      variant="ghost"
+      size="icon"
+      aria-label="Full width"
+      title="Full width"
+      aria-pressed={isFull}
+      onClick={toggle}
+      className="-ml-1.5"
+    >
+      {isFull ? <PanelRightOpen /> : <PanelRightClose />}
+    </Button>
+  );
+}
 
 /** A goal and all that has come of it: as a tree where there is room for one, and otherwise as a list. */
 export function DecisionTree({ goal }: { goal: GoalView }): ReactNode {
@@ -50,6 +75,7 @@ export function DecisionTree({ goal }: { goal: GoalView }): ReactNode {
           {tasks.length > 0 && `${done} of ${tasks.length} done`}
         </span>
         {wide && <Segmented label="View" options={offered} value={view} onChange={choose} className="shrink-0" />}
+        {wide && <WidthButton />}
       </div>
       <div className="overflow-hidden rounded-lg border outline-accent has-[[role=application]:focus-visible]:outline-2">
         {view !== "graph" && <Toolbar search={search} onSearch={setSearch} found={found} folding={folding} />}

@@ -1,4 +1,4 @@
-import { GitMergeConflict, Megaphone, Trophy } from "lucide-react";
+import { CircleCheck, GitMergeConflict, Megaphone, Trophy } from "lucide-react";
 import { stageOf } from "@/components/reviews/stage";
 import { type Look, statuses } from "@/components/ui/statuses";
 import { oneLine, plural } from "@/lib/base/text";
@@ -22,12 +22,27 @@ const FORK_SORTS: Record<NonNullable<UnitView["fork_reason"]>, string> = {
 
 const PICKED: Look = { icon: Trophy, tone: "ok", label: "Winner", explanation: "A person chose it over its rivals." };
 
-function lookOfUnit({ status, waits_for }: UnitView): Look {
-  return status === "running" && waits_for === "person" ? statuses.run.waiting : statuses.unit[status];
+const DECIDED: Look = { icon: CircleCheck, tone: "ok", label: "Decided", explanation: "One of its forks was picked." };
+
+const UNPICKED: Look = {
+  ...statuses.proposal.pending,
+  label: "Awaits a pick",
+  explanation: "It lands if it is picked.",
+};
+
+function lookOfUnit({ unit: { kind, status, waits_for }, need }: TreeNode): Look {
+  if (kind === "experiment" && status === "superseded") {
+    return DECIDED;
+  }
+  const isHeld = status === "running" && need !== null;
+  return isHeld && (kind === "experiment" || waits_for === "person") ? statuses.goal.waiting : statuses.unit[status];
 }
 
-function lookOfProposal(proposal: TreeProposal): Look {
+function lookOfProposal(proposal: TreeProposal, { rival_of }: UnitView): Look {
   const stage = stageOf(proposal);
+  if (stage === "needs_review" && rival_of !== null) {
+    return UNPICKED;
+  }
   if (stage === "applied" && proposal.branch === "candidate") {
     return statuses.proposal.on_candidate;
   }
@@ -37,9 +52,9 @@ function lookOfProposal(proposal: TreeProposal): Look {
 export function lookOf(node: TreeNode): Look {
   switch (node.kind) {
     case "unit":
-      return lookOfUnit(node.unit);
+      return lookOfUnit(node);
     case "proposal":
-      return lookOfProposal(node.proposal);
+      return lookOfProposal(node.proposal, node.unit);
     case "conflict":
       return { ...statuses.conflict[node.conflict.status], icon: GitMergeConflict };
     case "steering":
@@ -66,17 +81,21 @@ function inBrief(text: string): string {
   return oneLine(withoutMarks(text.slice(0, GIST_CHARS)));
 }
 
+/** A redirect has its original's title, so only its constraint tells the two apart. */
+function gistOf({ status, output, reason, constraint, fork_reason }: UnitView): string | null {
+  const own = fork_reason === "redirect" ? constraint : null;
+  return own ?? (((status === "done" || status === "in_review") && output) || reason);
+}
+
 export function wordsOf(node: TreeNode): Words {
   const { label } = lookOf(node);
   switch (node.kind) {
-    case "unit": {
-      const { title, status, output, constraint, reason } = node.unit;
-      const gist = (status === "done" && output) || constraint || reason || label;
-      return { sort: sortOf(node.unit), title, gist: inBrief(gist) };
-    }
+    case "unit":
+      return { sort: sortOf(node.unit), title: node.unit.title, gist: inBrief(gistOf(node.unit) || label) };
     case "proposal": {
-      const { commit, file_count, approved_by } = node.proposal;
-      const gist = `${label} · ${approved_by ?? plural(file_count, "file")}`;
+      const { status, commit, file_count, approved_by } = node.proposal;
+      const isApproved = status === "approved" || status === "applied";
+      const gist = `${label} · ${(isApproved && approved_by) || plural(file_count, "file")}`;
       return { sort: "Proposal", title: `Proposal ${shortCommit(commit)}`, gist };
     }
     case "conflict":

@@ -6,10 +6,15 @@ export type Spot = Place & { node: TreeNode; depth: number };
 /** `spots` is in the order of the nodes that it was made from. */
 export type Layout = Size & { spots: ReadonlyMap<string, Spot> };
 
-const UNIT: Size = { width: 204, height: 72 };
-const HAPPENING: Size = { width: 172, height: 52 };
-const GAP = { x: 44, y: 24 };
+const UNIT: Size = { width: 200, height: 72 };
+const HAPPENING: Size = { width: 168, height: 52 };
+/** A trunk runs down the middle of each gap. A unit's is wider, since its toggle sits in it too. */
+const GAP = { unit: 48, happening: 28, row: 24 };
 const BEND = 12;
+
+function gapAfter(node: TreeNode | null): number {
+  return node?.kind === "unit" ? GAP.unit : GAP.happening;
+}
 
 /** A unit that can have work of its own keeps its row for that, so its forks need not make way when it comes. */
 function startsRow(node: TreeNode): boolean {
@@ -32,8 +37,8 @@ export function layOut(nodes: TreeNode[]): Layout {
   for (const node of nodes) {
     const size = node.kind === "unit" ? UNIT : HAPPENING;
     const parent = spots.get(node.parent?.id ?? "");
-    const x = parent ? parent.x + parent.width + GAP.x : 0;
-    top += startsRow(node) ? UNIT.height + GAP.y : 0;
+    const x = parent ? parent.x + parent.width + gapAfter(parent.node) : 0;
+    top += startsRow(node) ? UNIT.height + GAP.row : 0;
     width = Math.max(width, x + size.width);
     spots.set(node.id, {
       ...size,
@@ -52,7 +57,7 @@ export function middleOf({ y, height }: Place): number {
 
 /** The SVG path to `child` from its parent, or onward down the trunk from a sibling above it. */
 export function lineBetween(from: Spot, child: Spot): string {
-  const [start, end, trunk] = [middleOf(from), middleOf(child), child.x - GAP.x / 2];
+  const [start, end, trunk] = [middleOf(from), middleOf(child), child.x - gapAfter(child.node.parent) / 2];
   if (start === end) {
     return `M${from.x + from.width},${start} H${child.x}`;
   }

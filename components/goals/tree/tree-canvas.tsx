@@ -3,7 +3,7 @@
 import type { Edge, EdgeProps, Node, NodeProps } from "@xyflow/react";
 import clsx from "clsx";
 import { ChevronLeft } from "lucide-react";
-import { createContext, type ReactNode, use, useMemo } from "react";
+import { createContext, type ReactNode, use, useMemo, useState } from "react";
 import { Canvas, Handles, nodeAt } from "@/components/teams/canvas";
 import { useUnits } from "../units";
 import { Camera, MARGIN, OPENING } from "./camera";
@@ -20,7 +20,7 @@ type TreeCanvasProps = { folding: Folding /** Null while nothing is searched for
 
 type Line = Edge<{ path: string; look: string }>;
 
-const HEIGHT = { least: 232, most: 640, footer: 64 };
+const HEIGHT = { least: 208, most: 640, footer: 80 };
 
 const DrawingContext = createContext<TreeCanvasProps | null>(null);
 
@@ -107,7 +107,8 @@ export default function TreeCanvas({ folding, found }: TreeCanvasProps): ReactNo
     [lines, layout, selectedNode],
   );
   const onKeyDown = useKeys(layout, folding);
-  const wanted = layout.height + 2 * MARGIN + HEIGHT.footer;
+  const [fit, setFit] = useState(OPENING.zoom);
+  const wanted = layout.height * fit + 2 * MARGIN + HEIGHT.footer;
   const overflows = wanted > HEIGHT.most;
   return (
     <div style={{ height: overflows ? `max(${HEIGHT.most}px, 100dvh - 16rem)` : Math.max(wanted, HEIGHT.least) }}>
@@ -131,7 +132,7 @@ export default function TreeCanvas({ folding, found }: TreeCanvasProps): ReactNo
           edgesFocusable={false}
           deleteKeyCode={null}
         >
-          <Camera layout={layout} selectedId={selectedNode?.id} />
+          <Camera layout={layout} selectedId={selectedNode?.id} onFit={setFit} />
           <Minimap layout={layout} />
         </Canvas>
       </DrawingContext>

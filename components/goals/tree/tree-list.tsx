@@ -10,7 +10,7 @@ import { ForkCount, NeedMark, NodeCost, NodeIcon, needAt } from "./marks";
 import { ancestorsOf, type TreeNode } from "./nodes";
 import { canCollapse, type Folding } from "./use-folding";
 
-const ROW_PX = 56;
+const ROW_PX = 60;
 const INDENT_PX = 16;
 const DEEPEST_INDENT = 5;
 
@@ -38,7 +38,7 @@ function NodeRow({ node, folding }: RowProps): ReactNode {
         </span>
         <span className="min-w-0 grow">
           <span className={clsx("block truncate", node.kind === "unit" && "font-medium")}>{title}</span>
-          <span className="flex items-center gap-1.5 text-muted text-xs *:last:truncate">
+          <span className="flex items-center gap-1.5 text-muted text-xs *:not-last:h-5 *:last:truncate">
             <NeedMark need={need} />
             <ForkCount node={node} />
             <span>{gist}</span>
@@ -80,7 +80,7 @@ export function TreeList({ folding, found }: { folding: Folding; found: Set<Tree
   });
   useEffect(() => reveal(selectedId), [selectedId]);
   return (
-    <div ref={box} className="max-h-119 overflow-y-auto">
+    <div ref={box} className="max-h-127 overflow-y-auto">
       {nodes.length === 0 && <p className="p-6 text-center text-muted">Nothing matches. Try fewer words.</p>}
       <ul aria-label="Nodes" style={{ height: list.getTotalSize() }} className="relative">
         {list.getVirtualItems().map(({ index, start }) => {
