@@ -2,9 +2,9 @@ import canonicalize from "canonicalize";
 import type { Actor } from "@/lib/access/actor";
 import { isReinsError, ReinsError } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
+import { exclusively } from "@/lib/platform/db/exclusively";
 import { transact } from "@/lib/platform/db/transact";
 import { seal, sha256, unseal } from "@/lib/platform/secrets";
-import { inTurn } from "@/lib/platform/turns";
 import type { IdempotencyKey } from "@/prisma/generated/client";
 
 type Claim = Pick<IdempotencyKey, "userId" | "key" | "requestHash">;
@@ -72,7 +72,7 @@ export function oncePerKey(
     throw new ReinsError("invalid_input", `Idempotency-Key: Use 1 to ${limits.idempotencyKeyLength} characters.`);
   }
   const use = { userId: actor.id, key, requestHash: fingerprint(actor, request) };
-  return inTurn(`idempotency:${actor.id}:${key}`, async () => {
+  return exclusively(`idempotency:${actor.id}:${key}`, async () => {
     const earlier = await claim(use);
     return earlier ? replay(earlier, use.requestHash) : perform(use, work);
   });

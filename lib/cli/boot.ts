@@ -3,11 +3,15 @@ import { messageOf } from "@/lib/base/errors";
 import { startRuntime, stopRuntime } from "@/lib/coordinator/runtime";
 import { config } from "@/lib/platform/config";
 import { sandboxStatus } from "@/lib/platform/process/sandbox";
+import { launch } from "./launch";
 import { fail, onStop } from "./stop";
+import { work } from "./work";
 
 async function start(): Promise<void> {
   const { url, publicUrl, host, port, dataDir } = config();
-  await startRuntime();
+  await startRuntime({
+    leaseLost: () => fail("Another server has taken over this database, from another data folder."),
+  });
   const { setupLink } = await prepareAccess();
   const sandbox = await sandboxStatus();
   const lines = [
@@ -23,9 +27,15 @@ async function start(): Promise<void> {
   console.log(lines.join("\n"));
 }
 
+function serve(): Promise<void> {
+  const started = start();
+  onStop(() => started.then(() => stopRuntime()));
+  return started;
+}
+
 /** Runs inside Next, which holds every request until it is done. */
 export async function boot(): Promise<void> {
-  const started = start().catch((error: unknown) => fail(`Reins cannot start. ${messageOf(error)}`));
-  onStop(() => started.then(stopRuntime));
-  await started;
+  await (launch.role === "worker" ? work() : serve()).catch((error: unknown) =>
+    fail(`Reins cannot start. ${messageOf(error)}`),
+  );
 }

@@ -17,7 +17,7 @@ import { describeFailure, EXIT_CODES_HELP, exitCodes } from "./exit-codes";
 import { kebab } from "./field-options";
 import { operationCommand } from "./operation-command";
 import type { Operation } from "./operation-table";
-import { serve } from "./serve";
+import { serve, serveAsWorker } from "./serve";
 import { fail } from "./stop";
 import { printable, remark } from "./terminal";
 import { verifyCommand } from "./verify";
@@ -30,6 +30,8 @@ Environment:
   PORT, REINS_HOST       where to listen (default: 3000, 127.0.0.1)
   REINS_PUBLIC_URL       the address behind a proxy or tunnel
   REINS_DATA_DIR         where the database, keys and workspaces are kept
+  REINS_DATABASE_URL     a PostgreSQL URL (default: SQLite, in the data folder)
+  REINS_MAX_RUNS         how many runs it executes at once; 0 leaves them to workers (default: 64)
   REINS_BOOTSTRAP_TOKEN  on an empty database, becomes an admin's API token
   REINS_LOG_LEVEL        debug, info, warn, error or silent (default: info)`;
 
@@ -38,6 +40,23 @@ function startCommand(): Command {
     .description("Serve the web app and the API")
     .addHelpText("after", SERVER_HELP)
     .action(() => serve(SERVER_FOLDER).catch((error: unknown) => fail(`Reins cannot start. ${messageOf(error)}`)));
+}
+
+const WORKER_HELP = `
+Environment:
+  REINS_DATABASE_URL  the servers' PostgreSQL database
+  REINS_KEYS_DIR      a copy of their keys folder (default: keys, in the data folder)
+  REINS_DATA_DIR      a folder of its own, for workspaces
+  REINS_URL           where to fetch and push files (default: the address that the server gives)
+  REINS_MAX_RUNS      how many runs it executes at once (default: 64)`;
+
+function workerCommand(): Command {
+  return new Command("worker")
+    .description("Execute runs for the servers that share a PostgreSQL database")
+    .addHelpText("after", WORKER_HELP)
+    .action(() =>
+      serveAsWorker(SERVER_FOLDER).catch((error: unknown) => fail(`Reins cannot start. ${messageOf(error)}`)),
+    );
 }
 
 function commandNamed(parent: Command, name: string): Command | undefined {
@@ -68,14 +87,24 @@ function addOperations(program: Command, operations: Operation[], applyAgents: C
   }
 }
 
+/** A reader such as `head` may leave before the end, and that is no fault. */
+function endWithReader(): void {
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit() : fail(error)));
+}
+
 /** What every command that talks to a server has in common. */
-function applyConventions(command: Command): void {
+function applyConventions(command: Command, exempt: Command[]): void {
   command
     .option("--json", "Print JSON")
     .exitOverride()
     .showHelpAfterError("Add --help to see what it takes.")
     .configureOutput({ writeErr: (text) => process.stderr.write(printable(text)) });
-  command.commands.forEach(applyConventions);
+  if (command.parent) {
+    command.hook("preAction", endWithReader);
+  }
+  for (const inner of command.commands.filter((one) => !exempt.includes(one))) {
+    applyConventions(inner, exempt);
+  }
 }
 
 export function buildProgram(operations: Operation[]): Command {
@@ -84,21 +113,23 @@ export function buildProgram(operations: Operation[]): Command {
     .description(manifest.description)
     .version(manifest.version)
     .enablePositionalOptions()
+    .commandsGroup("Daily work:")
     .helpCommand(true)
     .addHelpText("after", `\n${CONNECTION_HELP}\n\n${EXIT_CODES_HELP}`)
-    .commandsGroup("Daily work:")
     .addCommand(runCommand(reins, operations));
   for (const daily of [watchCommand, inboxCommand, approveCommand, checkoutCommand, whyCommand, doctorCommand]) {
     program.addCommand(daily(reins));
   }
+  const tokenless = [startCommand(), workerCommand(), verifyCommand()];
+  for (const command of tokenless) {
+    program.addCommand(command.helpGroup("With no token:"));
+  }
   addOperations(program, operations, applyAgentsCommand(reins), createGoalCommand(reins, operations));
-  applyConventions(program);
-  return program.commandsGroup("With no server:").addCommand(startCommand()).addCommand(verifyCommand());
+  applyConventions(program, tokenless);
+  return program;
 }
 
 export async function runProgram(program: Command, args: string[]): Promise<void> {
-  // A reader such as `head` may leave before the end, and that is no fault.
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit() : fail(error)));
   try {
     await program.parseAsync(args, { from: "user" });
   } catch (error) {

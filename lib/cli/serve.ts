@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type next from "next";
 import { messageOf } from "@/lib/base/errors";
 import { type Config, config } from "@/lib/platform/config";
+import { launch } from "./launch";
 import { onStop } from "./stop";
 
 const DRAIN_MS = 3000;
@@ -66,6 +67,12 @@ async function drain(server: Server, open: Set<ServerResponse>): Promise<void> {
   const answers = [...open].filter((response) => String(response.getHeader("content-type")) !== "text/event-stream");
   await Promise.race([Promise.allSettled(answers.map((response) => once(response, "close"))), sleep(DRAIN_MS)]);
   server.closeAllConnections();
+}
+
+/** A worker is the same app, with nobody listening. */
+export async function serveAsWorker(folder: string): Promise<void> {
+  launch.role = "worker";
+  await loadApp(folder, config());
 }
 
 /** Serves the built app in this process. Next then runs instrumentation.ts, which starts the rest. */

@@ -5,7 +5,7 @@ const DEADLINE_MS = 8000;
 
 const state = singleton("stopping", () => {
   const steps: (() => Promise<void>)[] = [];
-  return { steps, begun: false };
+  return { steps, begun: false, graceMs: 0 };
 });
 
 /** Ends the process with one line that says why. */
@@ -14,13 +14,14 @@ export function fail(cause: unknown): never {
   process.exit(1);
 }
 
-/** Adds a step to take on SIGTERM or SIGINT, after those added before it. */
-export function onStop(step: () => Promise<void>): void {
+/** Adds a step to take on SIGTERM or SIGINT, after those added before it. It may take `graceMs` longer than usual. */
+export function onStop(step: () => Promise<void>, graceMs = 0): void {
   if (state.steps.length === 0) {
     process.on("SIGTERM", stop);
     process.on("SIGINT", stop);
   }
   state.steps.push(step);
+  state.graceMs += graceMs;
 }
 
 async function stop(): Promise<void> {
@@ -29,7 +30,10 @@ async function stop(): Promise<void> {
     return;
   }
   state.begun = true;
-  setTimeout(() => fail("Reins stopped before its work wound down. It picks up at the next start."), DEADLINE_MS);
+  setTimeout(
+    () => fail("Reins stopped before its work wound down. It picks up at the next start."),
+    DEADLINE_MS + state.graceMs,
+  );
   for (const step of state.steps) {
     await step().catch(fail);
   }

@@ -8,11 +8,13 @@ type Column = { key: string; cells: string[]; width: number };
 /** The columns that tell rows apart, in the order in which they get room. The others follow as the answer has them. */
 const FIRST_COLUMNS = [
   ...["id", "seq", "run_id", "key", "path", "kind", "type", "status", "stage", "outcome", "verification"],
-  ...["title", "name", "project_id", "agent_id", "spent_usd", "cost_usd", "created_at", "data", "content"],
+  ...["title", "name", "frozen", "project_id", "agent_id", "spent_usd", "cost_usd", "created_at", "data", "content"],
 ];
 
 /** A cell that is cut short could not be pasted into the next command. */
 const NEVER_CUT = /(^|_)id$|^path$/;
+
+export const SHORT_HASH = 12;
 
 const WIDEST_CELL = 44;
 const NARROWEST_CUT = 16;
@@ -48,6 +50,9 @@ export function spell(key: string, value: unknown): string {
 }
 
 function cellOf(key: string, value: unknown): string {
+  if (/^(revision|hash)$/.test(key) && typeof value === "string") {
+    return printable(value.slice(0, SHORT_HASH));
+  }
   const isTime = key.endsWith("_at") && typeof value === "string";
   // Swedish writes a local time as 2027-01-31 14:05.
   const text = isTime ? new Date(value).toLocaleString("sv").slice(0, 16) : spell(key, value);

@@ -5,11 +5,11 @@ import path from "node:path";
 import { ReinsError } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
 import { dataPath } from "@/lib/platform/config";
+import { exclusively } from "@/lib/platform/db/exclusively";
 import { isAncestor } from "@/lib/platform/git/objects";
 import { type GitOptions, git, tryGit } from "@/lib/platform/git/run-git";
 import { sha256 } from "@/lib/platform/secrets";
 import { singleton } from "@/lib/platform/singleton";
-import { inTurn } from "@/lib/platform/turns";
 import { credentialEnvironment } from "./credentials";
 import { tokenCredentials } from "./github";
 import type { Project } from "./project";
@@ -92,13 +92,11 @@ export async function fetchTarget(project: Target, signal?: AbortSignal): Promis
   if (isFetched()) {
     return tip;
   }
-  return inTurn(`fetch:${store}`, async () => {
+  return exclusively(`fetch:${store}`, async () => {
     if (isFetched()) {
       return tip;
     }
-    if (!existsSync(store)) {
-      await createStore(store, objectFormatOf(tip));
-    }
+    await ensureStore(project.id, tip);
     // The ref's log keeps each earlier tip alive, also after a force-push.
     const fetch = ["-c", "core.logAllRefUpdates=always", "fetch", "--quiet", "--update-shallow"];
     const nothingElse = ["--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"];
@@ -157,6 +155,13 @@ export function objectFormatOf(commit: string): "sha1" | "sha256" {
   return commit.length === 64 ? "sha256" : "sha1";
 }
 
+/** Makes the store, if there is none, for commits of the same form as this one. */
+export async function ensureStore(projectId: string, commit: string): Promise<void> {
+  if (!existsSync(storeOf(projectId))) {
+    await createStore(storeOf(projectId), objectFormatOf(commit));
+  }
+}
+
 async function createStore(store: string, format: string): Promise<void> {
   const draft = `${store}.new`;
   await rm(draft, { recursive: true, force: true });
@@ -170,7 +175,7 @@ async function createStore(store: string, format: string): Promise<void> {
 /** Deletes the store, with everything else that Reins keeps on disk for the project. */
 export async function removeStore(projectId: string): Promise<void> {
   const store = storeOf(projectId);
-  await inTurn(`fetch:${store}`, async () => {
+  await exclusively(`fetch:${store}`, async () => {
     fetchedTips.delete(store);
     pushedTips.delete(store);
     await rm(folderOf(projectId), { recursive: true, force: true });

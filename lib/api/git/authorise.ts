@@ -19,7 +19,7 @@ export type GitRequest = { projectId: string; service: Service; opening: boolean
 const TARGET_NEWS_MS = 3000;
 
 /** Git sends a token as a password, or as the user name of a URL that has no password. A cookie counts for nothing. */
-function secretIn(headers: Headers): string {
+export function secretIn(headers: Headers): string {
   const [, scheme, value] = /^(Basic|Bearer) +(.+)$/i.exec(headers.get("authorization") ?? "") ?? [];
   if (!scheme || !value) {
     throw new ReinsError("unauthenticated", "Give any user name, and an API token as the password.");

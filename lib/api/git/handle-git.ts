@@ -2,10 +2,12 @@ import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { ReinsError } from "@/lib/base/errors";
 import { formatBytes, limits } from "@/lib/base/limits";
+import { LEASE_PREFIX } from "@/lib/runs/remote/lease-token";
 import { GIT_PREFIX } from "../addresses";
 import { toApiError } from "../errors";
 import { readBody } from "../read-body";
-import { authorise, type GitRequest } from "./authorise";
+import { authorise, type GitRequest, secretIn } from "./authorise";
+import { leaseView, receiveCheckpoint } from "./lease";
 import { advertiseRefs, sendPack } from "./upload-pack";
 
 const ROUTE = new RegExp(`^${GIT_PREFIX}/([\\w-]+)(?:\\.git)?/(.+)$`);
@@ -38,7 +40,12 @@ async function readRequest(request: Request): Promise<Buffer> {
 
 async function serve(request: Request): Promise<Response> {
   const asked = readRoute(request);
-  const view = await authorise(asked);
+  const secret = secretIn(asked.headers);
+  const leased = secret.startsWith(LEASE_PREFIX) ? await leaseView(secret, asked.projectId) : null;
+  if (leased && asked.service === "git-receive-pack") {
+    return receiveCheckpoint(leased, request);
+  }
+  const view = leased ?? (await authorise(asked));
   return asked.opening
     ? advertiseRefs(view, request.signal)
     : sendPack(view, await readRequest(request), request.signal);

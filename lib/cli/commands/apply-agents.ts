@@ -7,8 +7,8 @@ import { readDocument } from "@/lib/base/read-document";
 import type { Client } from "../client";
 import { readText, valueRead } from "../read-file";
 import type { Format } from "../show-answer";
+import { SHORT_HASH } from "../table";
 import { print, printJson, remark, toned } from "../terminal";
-import { SHORT_HASH } from "./describe-proposal";
 
 type AgentFile = { file: string; id: string; yaml: string };
 

@@ -9,8 +9,9 @@ import type { Client } from "../client";
 import { exitCodes } from "../exit-codes";
 import { readPages } from "../read-pages";
 import type { Format } from "../show-answer";
+import { SHORT_HASH } from "../table";
 import { print, printable, printJson, remark } from "../terminal";
-import { describeProposal, destinationOf, patchLines, SHORT_HASH } from "./describe-proposal";
+import { describeProposal, destinationOf, patchLines } from "./describe-proposal";
 import { inboxLines } from "./inbox";
 
 type Options = Format & { commit?: string; notes?: string };

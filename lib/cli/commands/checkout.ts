@@ -11,9 +11,9 @@ import type { Client } from "../client";
 import { serverUrl } from "../connection";
 import { askGit, withToken } from "../local-repository";
 import type { Format } from "../show-answer";
+import { SHORT_HASH } from "../table";
 import { print, printJson, toned } from "../terminal";
 import { proposalMeant } from "./approve";
-import { SHORT_HASH } from "./describe-proposal";
 
 type Options = Format & { branch?: string; into?: string };
 

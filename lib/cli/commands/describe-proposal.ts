@@ -1,8 +1,7 @@
 import { oneLine, plural } from "@/lib/base/text";
 import type { ChangedFile, Evidence, ProposalDetail } from "@/lib/proposals/schema";
+import { SHORT_HASH } from "../table";
 import { type Line, quoted, type Tone, toned } from "../terminal";
-
-export const SHORT_HASH = 12;
 
 const SHOWN_FILES = 50;
 

@@ -7,9 +7,9 @@ import { serverUrl } from "../connection";
 import { askGit } from "../local-repository";
 import { readPages } from "../read-pages";
 import type { Format } from "../show-answer";
-import { statusSpan } from "../table";
+import { SHORT_HASH, statusSpan } from "../table";
 import { type Line, print, printJson, quoted, toned } from "../terminal";
-import { evidenceLines, SHORT_HASH } from "./describe-proposal";
+import { evidenceLines } from "./describe-proposal";
 
 /** A team's commit can have thousands of runs behind it. */
 const SHOWN_RUNS = 20;
