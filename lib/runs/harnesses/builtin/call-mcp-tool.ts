@@ -2,9 +2,9 @@ import canonicalize from "canonicalize";
 import { ReinsError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { db } from "@/lib/platform/db/connection";
+import { exclusively } from "@/lib/platform/db/exclusively";
 import { transact } from "@/lib/platform/db/transact";
 import { maskSecrets } from "@/lib/platform/masking";
-import { inTurn } from "@/lib/platform/turns";
 import { type Exchange, exchangeOf, markedAsData } from "@/lib/tools/mcp/exchange";
 import { reachServer } from "@/lib/tools/mcp/run-connections";
 import { jsonObject } from "@/lib/tools/mcp/schema";
@@ -63,7 +63,7 @@ export async function callMcpTool(session: RunSession, call: ToolCall, given: un
   }
   const lineId = await lineOf(run);
   // Forks run side by side, and each must see how the others' writes ended.
-  return inTurn(`write:${lineId}:${tool.id}`, () => write(attempt, lineId));
+  return exclusively(`write:${lineId}:${tool.id}`, () => write(attempt, lineId));
 }
 
 function argumentsIn(given: unknown): Record<string, unknown> {
