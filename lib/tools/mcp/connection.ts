@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import {
@@ -18,7 +19,7 @@ import { type Link, openLink } from "./transports";
  */
 export class Connection {
   readonly #client = new Client({ name: "reins", version: manifest.version });
-  #link: Link | undefined;
+  #link: Promise<Link> | undefined;
   #pending: AbortController | undefined;
   #closing: Promise<void> | undefined;
 
@@ -28,8 +29,8 @@ export class Connection {
   listTools(signal?: AbortSignal): Promise<ListedTool[]> {
     return this.#within(limits.mcpConnectMs, signal, async (options) => {
       if (!this.#link) {
-        this.#link = await openLink(this.server, (cause) => this.#pending?.abort(cause));
-        await this.#client.connect(this.#link.transport, options);
+        this.#link = openLink(this.server, (cause) => this.#pending?.abort(cause));
+        await this.#client.connect((await this.#link).transport, options);
       }
       return this.#client.getServerCapabilities()?.tools ? this.#readPages(options) : [];
     });
@@ -48,7 +49,8 @@ export class Connection {
   }
 
   async #end(): Promise<void> {
-    await this.#link?.end();
+    const link = await this.#link?.catch(() => undefined);
+    await link?.end();
     await this.#client.close();
   }
 
@@ -82,8 +84,9 @@ export class Connection {
     signal?.addEventListener("abort", stop);
     this.#pending = pending;
     try {
-      // The SDK always sets a timer of its own, which must not be the first to fire.
-      return await work({ signal: pending.signal, timeout: 2 * ms });
+      // The SDK heeds no signal while it sends a notification. It always sets a timer, which must not fire first.
+      const aborted = once(pending.signal, "abort").then(() => Promise.reject(pending.signal.reason));
+      return await Promise.race([aborted, work({ signal: pending.signal, timeout: 2 * ms })]);
     } catch (error) {
       const cause: unknown = pending.signal.reason ?? error;
       await this.close();
