@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type RequestListener } from "node:http";
+import { createServer, type IncomingHttpHeaders, type RequestListener, type ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import { json } from "node:stream/consumers";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
@@ -59,6 +59,16 @@ export type Tracker = Listening & {
 
 const rpc = z.object({ id: z.number().optional(), method: z.string(), params: z.any().optional() });
 
+function misbehave(response: ServerResponse, conduct: Exclude<Conduct, "answer">): void {
+  if (conduct === "drop") {
+    response.destroy();
+  } else if (conduct === "drop_stream") {
+    response.writeHead(200, { "content-type": "text/event-stream" }).write(": working\n\n", () => response.destroy());
+  } else if (conduct !== "hang") {
+    response.writeHead(conduct).end("No.");
+  }
+}
+
 /** A scripted server with the tools `find` and `file`, which counts the calls that reach it. */
 export async function startTracker(): Promise<Tracker> {
   const listening = await listen(async (request, response) => {
@@ -81,14 +91,8 @@ export async function startTracker(): Promise<Tracker> {
       const conduct = tracker.conduct.shift() ?? "answer";
       if (conduct === "answer") {
         reply({ content: [{ type: "text", text: tracker.answer }] });
-      } else if (conduct === "drop") {
-        response.destroy();
-      } else if (conduct === "drop_stream") {
-        response
-          .writeHead(200, { "content-type": "text/event-stream" })
-          .write(": working\n\n", () => response.destroy());
-      } else if (conduct !== "hang") {
-        response.writeHead(conduct).end("No.");
+      } else {
+        misbehave(response, conduct);
       }
     }
   });
