@@ -39,7 +39,7 @@ test("a team's work is read, steered and approved from the tree", async ({ page,
   await nodeOf(page, "Steered in place").getByRole("button").click();
   await openTab(page, "Context");
   await expect(inspectorOf(page, "Steered in place")).toContainText(/Steering received.*Say it again/s);
-  await expect(nodeOf(page, "Needs review")).toHaveCount(2);
+  await expect(button(page, "2 waiting")).toBeVisible();
   await page.keyboard.press("n");
   await press(proposal, "Approve");
   await press(page, "Merge into the goal's staging branch");

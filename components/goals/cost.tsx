@@ -10,7 +10,10 @@ export function Cost({ usd }: { usd: number | null }): ReactNode {
     return <Money usd={usd} />;
   }
   return (
-    <span title="A model has no price, or its provider reported no usage." className="whitespace-nowrap">
+    <span
+      title="A model has no price, its provider reported no usage, or an outside agent did the work. A budget can act only on what that agent reports."
+      className="whitespace-nowrap"
+    >
       Cost unknown
     </span>
   );
@@ -28,7 +31,8 @@ export function CostAgainstBudget({
       counted_usd > 0 ? `${formatUsd(counted_usd)} ${against} counted` : `${tokens.toLocaleString("en-US")} tokens`;
     return (
       <span className="tabular-nums">
-        <Cost usd={null} />, {counted}
+        <Cost usd={null} />
+        {(counted_usd > 0 || tokens > 0) && `, ${counted}`}
       </span>
     );
   }

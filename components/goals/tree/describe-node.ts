@@ -81,8 +81,13 @@ function inBrief(text: string): string {
   return oneLine(withoutMarks(text.slice(0, GIST_CHARS)));
 }
 
-/** A redirect has its original's title, so only its constraint tells the two apart. */
-function gistOf({ status, output, reason, constraint, fork_reason }: UnitView): string | null {
+function gistOf({ unit, children }: TreeNode): string | null {
+  const { kind, status, output, reason, constraint, fork_reason } = unit;
+  const tasks = children.filter((child) => child.kind === "unit" && child.unit.parent_id === unit.id);
+  if (kind === "team" && tasks.length > 0) {
+    return (status !== "done" && reason) || plural(tasks.length, "task");
+  }
+  // A redirect has its original's title, so only its constraint tells the two apart.
   const own = fork_reason === "redirect" ? constraint : null;
   return own ?? (((status === "done" || status === "in_review") && output) || reason);
 }
@@ -91,7 +96,7 @@ export function wordsOf(node: TreeNode): Words {
   const { label } = lookOf(node);
   switch (node.kind) {
     case "unit":
-      return { sort: sortOf(node.unit), title: node.unit.title, gist: inBrief(gistOf(node.unit) || label) };
+      return { sort: sortOf(node.unit), title: node.unit.title, gist: inBrief(gistOf(node) || label) };
     case "proposal": {
       const { status, commit, file_count, approved_by } = node.proposal;
       const isApproved = status === "approved" || status === "applied";
