@@ -1,11 +1,24 @@
 import { parseDocument, stringify } from "yaml";
 import { type StarterId, starterYaml } from "@/lib/agents/starters";
+import { apiReference } from "./api-reference";
+import { POST_NOTICE, READ_NOTICES } from "./noticeboard";
 
 /** The id of both the sample's project and its provider. */
 export const SAMPLE = "sample";
 
 /** A part that is not in `cast` is saved by its own story. */
-export const parts = ["coder", "planner", "reviewer", "reconciler", "writer", "editor", "triager", "clerk"] as const;
+export const parts = [
+  "coder",
+  "planner",
+  "reviewer",
+  "reconciler",
+  "writer",
+  "editor",
+  "triager",
+  "clerk",
+  "announcer",
+  "generator",
+] as const;
 
 export type Part = (typeof parts)[number];
 
@@ -23,7 +36,10 @@ function fromStarter(part: Part & StarterId): string {
   return document.toString({ lineWidth: 0 });
 }
 
-function withMission(part: Part, rest: { description: string; system_prompt: string; mission: object }): string {
+function withMission(
+  part: Part,
+  rest: { description: string; system_prompt: string; tools?: string[]; mission: object },
+): string {
   const llm = { provider: SAMPLE, model: modelOf(part) };
   return stringify({ id: agentId(part), name: `Sample ${part}`, llm, ...rest }, { lineWidth: 0 });
 }
@@ -36,6 +52,12 @@ export const cast: Record<string, string> = {
   [agentId("planner")]: fromStarter("planner"),
   [agentId("reviewer")]: fromStarter("reviewer"),
   [agentId("reconciler")]: fromStarter("reconciler"),
+  [agentId("generator")]: stringify({
+    id: agentId("generator"),
+    name: "Sample generator",
+    description: "A command, with no model. It writes the API reference from the comments in the code.",
+    harness: apiReference,
+  }),
   [agentId("writer")]: withMission("writer", {
     description: "Turns a list of facts into release notes.",
     system_prompt:
@@ -49,6 +71,12 @@ export const cast: Record<string, string> = {
       ],
       limits,
     },
+  }),
+  [agentId("announcer")]: withMission("announcer", {
+    description: "Posts to a noticeboard through MCP tools.",
+    system_prompt: "Read the noticeboard, and post only what is not there yet.",
+    tools: [READ_NOTICES, POST_NOTICE],
+    mission: { acceptance: [{ id: "posted", type: "required_tool", tool: POST_NOTICE }] },
   }),
   [agentId("editor")]: withMission("editor", {
     description: "Checks a draft against the facts behind it.",

@@ -15,6 +15,7 @@ import { defaultSettings, type ProjectSettings } from "@/lib/projects/settings";
 import { startSingleRun } from "@/lib/runs/single-runs";
 import { agentId, cast, parts, SAMPLE } from "./cast";
 import { LIBRARY_TESTS } from "./library";
+import { connectNoticeboard } from "./noticeboard";
 import { removeSample } from "./remove-sample";
 import { createRepository, repositoryPath } from "./repository";
 import { readState, writeState } from "./state";
@@ -74,6 +75,7 @@ async function projectSettings(): Promise<ProjectSettings> {
 
 async function setStage(actor: Actor): Promise<void> {
   await createRepository();
+  await connectNoticeboard(actor);
   const project = { id: SAMPLE, repository: repositoryPath(), settings: await projectSettings() };
   await createProject(actor, project, { sample: true });
   const provider = { id: SAMPLE, kind: "scripted", prices: "{}", script: JSON.stringify(sampleScript) } as const;

@@ -17,6 +17,7 @@ import { Branch } from "@/prisma/generated/enums";
 import { SAMPLE } from "./cast";
 import { dependentsOfSample } from "./dependents";
 import { removeSampleDocument } from "./document";
+import { removeNoticeboard } from "./noticeboard";
 import { removeRepository } from "./repository";
 import { readState, sampleAgentIds } from "./state";
 
@@ -44,6 +45,7 @@ export async function removeSample(actor: Actor): Promise<void> {
     await removeProject(actor, id);
   }
   await tidyHomes();
+  await removeNoticeboard(actor);
   await removeRepository();
 }
 

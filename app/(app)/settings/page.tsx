@@ -5,6 +5,7 @@ import { Projects } from "@/components/projects/projects";
 import { Providers } from "@/components/providers/providers";
 import { Instance } from "@/components/settings/instance";
 import { Workers } from "@/components/settings/workers";
+import { McpServers } from "@/components/tools/mcp-servers";
 import { Page, PageHeader } from "@/components/ui/page";
 import { Tabs } from "@/components/ui/tabs";
 import { Webhooks } from "@/components/webhooks/webhooks";
@@ -20,6 +21,7 @@ export default function SettingsPage(): ReactNode {
         tabs={[
           { value: "models", label: "Models", content: <Providers /> },
           { value: "projects", label: "Projects", content: <Projects /> },
+          { value: "tools", label: "Tools", content: <McpServers /> },
           {
             value: "tokens",
             label: "API tokens",

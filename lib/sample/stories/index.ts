@@ -8,6 +8,7 @@ import { editAHandbook } from "./edit-a-handbook";
 import { fixABug } from "./fix-a-bug";
 import { leaveAPlaceholder } from "./leave-a-placeholder";
 import { planThroughGates } from "./plan-through-gates";
+import { postANotice } from "./post-a-notice";
 import { runACommand } from "./run-a-command";
 import { simulate } from "./simulate";
 import { tryACanary } from "./try-a-canary";
@@ -25,6 +26,7 @@ export const stories: Story[] = [
   draftThenReview,
   runACommand,
   askAQuestion,
+  postANotice,
   simulate,
   editAHandbook,
   leaveAPlaceholder,
