@@ -26,7 +26,7 @@ function SpanRow({ span: { step, startMs }, totalMs }: { span: Span; totalMs: nu
       ) : (
         <span className="flex grow items-center gap-2">
           <Sparkles className="size-3.5 text-accent" />
-          Model call
+          {content.kind === "reply" && content.turn ? "Message" : "Model call"}
           <span className="max-lg:hidden">{content.kind === "reply" && <ReplyUsage reply={content} />}</span>
         </span>
       )}

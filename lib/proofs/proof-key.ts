@@ -1,5 +1,5 @@
 import { createPrivateKey, generateKeyPairSync } from "node:crypto";
-import { dataPath } from "@/lib/platform/config";
+import { keyPath } from "@/lib/platform/config";
 import { db } from "@/lib/platform/db/connection";
 import { keyFile } from "@/lib/platform/secrets";
 import { singleton } from "@/lib/platform/singleton";
@@ -13,7 +13,7 @@ function newKey(): Buffer | string {
 }
 
 function refuse(fault: string, cause?: unknown): never {
-  const file = dataPath("keys", KEY_FILE);
+  const file = keyPath(KEY_FILE);
   throw new Error(`${file} ${fault}. Restore it from a backup: another key would break the chain of proofs.`, {
     cause,
   });

@@ -2,6 +2,7 @@ import { loadRevision } from "@/lib/agents/revisions";
 import { isReinsError, messageOf } from "@/lib/base/errors";
 import { forfeitReservations } from "@/lib/models/budget/settle-call";
 import { db } from "@/lib/platform/db/connection";
+import { isOutage } from "@/lib/platform/db/outage";
 import { transact } from "@/lib/platform/db/transact";
 import { treeOf } from "@/lib/platform/git/objects";
 import { interruptible } from "@/lib/platform/jobs/interrupt";
@@ -11,6 +12,7 @@ import { loadProject } from "@/lib/projects/project";
 import { storeOf } from "@/lib/projects/store";
 import type { Run } from "@/prisma/generated/client";
 import { runChecks } from "./commands";
+import { HandedBack } from "./draining";
 import { RunFailure } from "./failures";
 import { type Completion, type Ending, finishRun } from "./finish-run";
 import { runAcp } from "./harnesses/acp/run-acp";
@@ -21,8 +23,9 @@ import type { ProviderWait } from "./jobs";
 import { LeaseLost, moveRun } from "./move-run";
 import { waitingNotes } from "./notes";
 import { Unanswered } from "./questions";
+import { fetchRunFiles } from "./remote/exchange-files";
 import { Paused, RunSession, type SessionStart } from "./session";
-import { ProviderBusy, waitForPerson, waitForProvider, waitForResume } from "./suspend-run";
+import { handBack, ProviderBusy, waitForPerson, waitForProvider, waitForResume } from "./suspend-run";
 import { writeStep } from "./write-step";
 
 /*
@@ -37,7 +40,7 @@ type Claim = Pick<SessionStart, "run" | "history">;
 export function executeRun({ runId, wait }: Execution, stop: AbortSignal): Promise<void> {
   return interruptible(runId, stop, async (interrupted) => {
     try {
-      const claimed = await claim(runId, wait);
+      const claimed = await claim(runId, wait, interrupted);
       if (claimed) {
         await seeThrough(await openSession(claimed, interrupted), wait);
       }
@@ -49,12 +52,13 @@ export function executeRun({ runId, wait }: Execution, stop: AbortSignal): Promi
   });
 }
 
-async function claim(runId: string, wait: ProviderWait | undefined): Promise<Claim | null> {
+async function claim(runId: string, wait: ProviderWait | undefined, signal: AbortSignal): Promise<Claim | null> {
   const run = await db().run.findUnique({ where: { id: runId } });
   const isDue = run?.status === "queued" || run?.status === "running" || run?.version === wait?.version;
   if (!run || !isDue) {
     return null;
   }
+  await fetchRunFiles(run, signal);
   const baseTree = run.baseTree ?? (await treeAt(run, run.baseCommit));
   const headTree = run.headTree ?? (run.headCommit === run.baseCommit ? baseTree : await treeAt(run, run.headCommit));
   return transact(async (tx) => {
@@ -87,22 +91,28 @@ async function seeThrough(session: RunSession, wait: ProviderWait | undefined): 
       finished = await finish(session, await work(session));
     }
   } catch (error) {
-    const resumes = error instanceof Unanswered || error instanceof ProviderBusy || error instanceof Paused;
-    session.release({ keep: resumes });
-    session.interrupted.throwIfAborted();
-    if (error instanceof LeaseLost) {
-      throw error;
-    }
-    if (error instanceof Unanswered) {
-      return waitForPerson(session, error);
-    }
-    if (error instanceof Paused) {
-      return waitForResume(session);
-    }
-    const failure = error instanceof ProviderBusy ? await waitForProvider(session, error, wait) : asFailure(error);
-    if (failure) {
-      await finish(session, { kind: "failed", failure });
-    }
+    await stopShort(session, error, wait);
+  }
+}
+
+async function stopShort(session: RunSession, error: unknown, wait: ProviderWait | undefined): Promise<void> {
+  session.release({ keep: error instanceof Unanswered || error instanceof ProviderBusy || error instanceof Paused });
+  session.interrupted.throwIfAborted();
+  if (error instanceof LeaseLost || isOutage(error)) {
+    throw error;
+  }
+  if (error instanceof HandedBack) {
+    return handBack(session);
+  }
+  if (error instanceof Unanswered) {
+    return waitForPerson(session, error);
+  }
+  if (error instanceof Paused) {
+    return waitForResume(session);
+  }
+  const failure = error instanceof ProviderBusy ? await waitForProvider(session, error, wait) : asFailure(error);
+  if (failure) {
+    await finish(session, { kind: "failed", failure });
   }
 }
 

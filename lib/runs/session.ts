@@ -1,5 +1,6 @@
 import type { Definition } from "@/lib/agents/definition";
 import { messageOf } from "@/lib/base/errors";
+import { isOutage } from "@/lib/platform/db/outage";
 import { type Tx, transact } from "@/lib/platform/db/transact";
 import { treeOf } from "@/lib/platform/git/objects";
 import type { Project } from "@/lib/projects/project";
@@ -9,11 +10,13 @@ import type { Run } from "@/prisma/generated/client";
 import { timeLimitOf } from "./bounds";
 import { WorkClock } from "./clock";
 import { type Commander, openWorkspace } from "./commands";
+import { draining, HandedBack } from "./draining";
 import { RunFailure } from "./failures";
 import type { PastStep } from "./history";
 import { LiveOutput } from "./live-output";
 import { placeOf, updateRun } from "./move-run";
 import { Unanswered } from "./questions";
+import { pushCheckpoint } from "./remote/exchange-files";
 import type { StepContent } from "./schema";
 import { writeStep } from "./write-step";
 
@@ -62,6 +65,9 @@ export class RunSession {
     if (this.run.paused) {
       throw new Paused();
     }
+    if (draining.now) {
+      throw new HandedBack();
+    }
   }
 
   commander(signal: AbortSignal): Commander {
@@ -80,7 +86,7 @@ export class RunSession {
       this.#workspace ??= await this.clock.without(() => openWorkspace(this.commander(this.interrupted), files));
       return this.#workspace;
     } catch (error) {
-      throw error instanceof Unanswered ? error : new RunFailure("workspace", messageOf(error));
+      throw error instanceof Unanswered || isOutage(error) ? error : new RunFailure("workspace", messageOf(error));
     }
   }
 
@@ -88,6 +94,7 @@ export class RunSession {
   async checkpointFiles(options?: { busy: boolean }): Promise<void> {
     const headCommit = await this.#workspace?.checkpoint(this.run.id, options);
     if (this.project && headCommit && headCommit !== this.#files.headCommit) {
+      await pushCheckpoint(this.run, headCommit, this.interrupted);
       this.#files = { headCommit, headTree: await treeOf(storeOf(this.project.id), headCommit) };
     }
   }
@@ -98,7 +105,7 @@ export class RunSession {
       const run = await updateRun(tx, this.run, { ...this.#files, workedMs: this.clock.workedMs });
       const steps: PastStep[] = [];
       for (const content of await make(tx)) {
-        steps.push(await writeStep(tx, run, [...this.history, ...steps], content, durationMs));
+        steps.push(await writeStep(tx, run, [...this.history, ...steps], content, steps.length === 0 ? durationMs : 0));
       }
       return { run, steps };
     });

@@ -6,7 +6,7 @@ import { type Tx, transact } from "@/lib/platform/db/transact";
 import { enqueue } from "@/lib/platform/jobs/enqueue";
 import { RunFailure } from "./failures";
 import { executeRunJob, type ProviderWait } from "./jobs";
-import { moveRun, requeueRun, tellCoordinator } from "./move-run";
+import { moveRun, requeueRun, tellCoordinator, updateRun } from "./move-run";
 import { hasOpenQuestion, storeQuestion, type Unanswered } from "./questions";
 import type { RunSession } from "./session";
 
@@ -62,6 +62,10 @@ export function waitForResume(session: RunSession): Promise<void> {
       await requeueRun(tx, run);
     }
   });
+}
+
+export async function handBack(session: RunSession): Promise<void> {
+  await transact(async (tx) => requeueRun(tx, await updateRun(tx, session.run, { workedMs: session.clock.workedMs })));
 }
 
 /** Leaves the version alone, so that the executor keeps its lease and finishes the step that it is in. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { peers } from "@/lib/platform/db/peers";
 import { fromJson } from "@/lib/platform/db/stored";
 import { type Outbox, post, type Tx } from "@/lib/platform/db/transact";
 import { singleton } from "@/lib/platform/singleton";
@@ -16,16 +17,22 @@ type Charge = { micros: bigint | null; tokens: bigint };
 
 const ledgerIds = z.array(z.string());
 
-const waiters = singleton("settlement-waiters", () => new Set<() => void>());
+const waiters = singleton("settlement-waiters", () => {
+  peers.on("message", ({ kind }) => (kind === "settled" || kind === "missed") && wakeWaiters());
+  return new Set<() => void>();
+});
+
+function wakeWaiters(): void {
+  for (const wake of waiters) {
+    wake();
+  }
+}
 
 const settlements: Outbox<string> = {
   name: "Settlements",
   write: () => Promise.resolve(),
-  committed() {
-    for (const wake of waiters) {
-      wake();
-    }
-  },
+  committed: wakeWaiters,
+  toPeers: () => [{ kind: "settled" }],
 };
 
 /** Returns the micro-dollars charged, or null when that is unknown. A reservation already settled changes nothing. */

@@ -1,13 +1,15 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { limits } from "@/lib/base/limits";
 import { commandFor, needsSandbox } from "@/lib/testing/commands";
 import { rememberSecret } from "../masking";
 import type { Command } from "./command";
 import { runCommand } from "./run-command";
+import { quote } from "./shell";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -139,4 +141,10 @@ test("a character split between two writes stays whole", async () => {
 
 test("a NUL in a script is refused", async () => {
   await expect(runCommand(commandFor("echo \0"))).rejects.toThrow("cannot hold a NUL");
+});
+
+test("a quoted word reaches a program as it is", () => {
+  const words = fc.sample(fc.string({ unit: fc.constantFrom(..."'\"\\$`!*~#= \n-aé") }), 200);
+  const printed = execFileSync("sh", ["-c", `printf '%s\\0' ${words.map(quote).join(" ")}`], { encoding: "utf8" });
+  expect(printed.split("\0").slice(0, -1)).toEqual(words);
 });

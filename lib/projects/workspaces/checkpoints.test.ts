@@ -1,8 +1,10 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { dataPath } from "@/lib/platform/config";
+import { needsSandbox } from "@/lib/testing/commands";
 import { createRepository, scratchFolder } from "@/lib/testing/repository";
 import { addProject, withWorkspaces } from "@/lib/testing/workspaces";
 
@@ -218,4 +220,16 @@ test("after any edits, a checkpoint holds what git itself would add, and restore
     },
   );
   await fc.assert(property, { numRuns: 12 });
+});
+
+test("a checkpoint of a busy workspace is read by a git that cannot see the data folder", async (context) => {
+  await needsSandbox(context);
+  const { store, workspace } = await lendOn();
+  writeFileSync(dataPath("secret"), "");
+  workspace.sh("echo edited > a.txt");
+  const commit = await workspace.checkpoint("run", { busy: true });
+  expect(store.git("show", `${commit}:a.txt`)).toBe("edited");
+  const [launcher, args] = vi.mocked(spawn).mock.calls.findLast(([, given]) => given.includes("--add"));
+  const inItsPlace = [...args.slice(0, args.indexOf("git")), "ls", dataPath()];
+  expect(execFileSync(launcher, inItsPlace, { encoding: "utf8" })).toBe("projects\n");
 });

@@ -5,7 +5,8 @@
  * memory, so workspaces do not outlive the process. Snapshots do.
  */
 import { limits } from "@/lib/base/limits";
-import { db } from "@/lib/platform/db/connection";
+import { cluster, db } from "@/lib/platform/db/connection";
+import { holdsFolder } from "@/lib/platform/db/folder-lock";
 import { singleton } from "@/lib/platform/singleton";
 import { inTurn } from "@/lib/platform/turns";
 import type { Project } from "../project";
@@ -80,11 +81,13 @@ function bestSpare(projectId: string, base: string): Member | undefined {
 /** Names are reused, so that a snapshot which holds a slot's path serves the next slot of that name. */
 function newMember(projectId: string, base: string): Member {
   const taken = new Set(membersOf(projectId).map(({ slot }) => slot.name));
+  // A server that shares its data folder keeps out of the holder's slots.
+  const prefix = holdsFolder() ? "" : `${cluster()?.id}-`;
   let number = 1;
-  while (taken.has(String(number))) {
+  while (taken.has(prefix + number)) {
     number += 1;
   }
-  const member: Member = { slot: new Slot(projectId, String(number)), state: "preparing", base };
+  const member: Member = { slot: new Slot(projectId, prefix + number), state: "preparing", base };
   members.add(member);
   return member;
 }
@@ -165,7 +168,7 @@ function retire(member: Member): void {
 
 function dropUnusedSnapshots(projectId: string): void {
   // A workspace that is being prepared may be about to use any of them.
-  if (membersOf(projectId, "preparing").length === 0) {
+  if (holdsFolder() && membersOf(projectId, "preparing").length === 0) {
     const inUse = membersOf(projectId).flatMap(({ snapshot }) => snapshot ?? []);
     pruneSnapshots(projectId, inUse);
   }
@@ -190,7 +193,9 @@ export function warmPool(project: Project): void {
     }
     shelve(member, false);
   };
-  inBackground(warm());
+  if (holdsFolder()) {
+    inBackground(warm());
+  }
 }
 
 /** Deletes a project's workspaces, lent ones too. */

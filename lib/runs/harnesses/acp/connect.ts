@@ -4,6 +4,7 @@ import { type ClientApp, type ClientContext, ndJsonStream, RequestError } from "
 import { messageOf } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
 import { clip } from "@/lib/base/text";
+import { isOutage } from "@/lib/platform/db/outage";
 import type { CommandResult } from "@/lib/platform/process/command";
 import { runCommand } from "@/lib/platform/process/run-command";
 import { RunFailure } from "../../failures";
@@ -45,7 +46,7 @@ export async function withAgent(
   });
   const error = await fault;
   if (error) {
-    throw error instanceof RunFailure ? error : explain(error, ended);
+    throw error instanceof RunFailure || isOutage(error) ? error : explain(error, ended);
   }
 }
 

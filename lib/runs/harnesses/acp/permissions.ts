@@ -5,6 +5,7 @@ import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
 import { sha256 } from "@/lib/platform/secrets";
 import type { Question } from "@/prisma/generated/client";
+import { draining } from "../../draining";
 import { ownSteps } from "../../history";
 import { LeaseLost, moveRun } from "../../move-run";
 import { type Asking, answerTo, Unanswered } from "../../questions";
@@ -60,7 +61,7 @@ async function answerWhileHeld(session: RunSession, signal: AbortSignal, asking:
 
 /** The answer queues the run again. Its job waits behind this one, and finds nothing left to do. */
 async function retake(session: RunSession, signal: AbortSignal): Promise<void> {
-  while (!signal.aborted) {
+  while (!signal.aborted && !draining.now) {
     const queued = await db().run.findFirst({ where: { id: session.run.id, status: "queued" } });
     if (queued) {
       session.run = await transact((tx) => moveRun(tx, queued, "running"));

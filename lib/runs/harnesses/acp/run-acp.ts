@@ -4,6 +4,7 @@ import type { Harness } from "@/lib/agents/harnesses/schema";
 import { spellDuration } from "@/lib/base/durations";
 import { limits } from "@/lib/base/limits";
 import { db } from "@/lib/platform/db/connection";
+import { draining } from "../../draining";
 import { type FailureKind, RunFailure } from "../../failures";
 import type { Completion } from "../../finish-run";
 import { waitingNotes } from "../../notes";
@@ -52,7 +53,7 @@ export function runAcp(session: RunSession, harness: Harness): Promise<Completio
   });
 }
 
-/** Returns whether the agent ended its work. It has not if the run was paused. */
+/** Returns whether the agent ended its work. It has not if the run was paused, or is to go to another worker. */
 async function serve(session: RunSession, harness: Harness, program: Program, recorder: Recorder): Promise<boolean> {
   let acp: AcpSession | undefined;
   let hasEnded = false;
@@ -103,7 +104,7 @@ async function converse(talk: Talk): Promise<boolean> {
     }
     await recorder.endTurn("open");
     await recorder.saveProgress();
-    if (session.run.paused) {
+    if (session.run.paused || draining.now) {
       return false;
     }
     await recorder.inOrder(() => takeFeedback(session));
@@ -153,5 +154,5 @@ async function takeTurn({ agent, session, recorder, acp }: Talk, text: string): 
 
 async function isWanted({ run }: RunSession): Promise<boolean> {
   const isPaused = (await db().run.count({ where: { id: run.id, paused: true } })) > 0;
-  return isPaused || (await waitingNotes(db(), run)).length > 0;
+  return isPaused || draining.now || (await waitingNotes(db(), run)).length > 0;
 }

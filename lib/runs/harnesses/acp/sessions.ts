@@ -44,7 +44,7 @@ export function reportedSoFar(history: PastStep[]): number {
   return since.reduce((sum, step) => sum + ((step.kind === "reply" && step.cost_usd) || 0), 0);
 }
 
-/** Reopens the agent's session where that is possible. A fork has another home, and so always gets a new one. */
+/** Reopens the agent's session where that is possible. A fork has another home, and so has another machine. */
 export async function openSession(
   agent: ClientContext,
   session: RunSession,
@@ -57,7 +57,7 @@ export async function openSession(
   const resumable = Boolean(sessionCapabilities?.resume ?? loadSession);
   const scope = sha256(JSON.stringify([harness.command, home.home, cwd]));
   const earlier = latestSession(session.history);
-  if (resumable && earlier?.scope === scope) {
+  if (resumable && !home.isNew && earlier?.scope === scope) {
     try {
       const method = sessionCapabilities?.resume ? "session/resume" : "session/load";
       await agent.request(method, { sessionId: earlier.id, cwd, mcpServers: [] });

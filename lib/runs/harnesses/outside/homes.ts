@@ -11,7 +11,7 @@ import type { Run } from "@/prisma/generated/client";
 import { isOwnWork } from "../../states";
 
 /** `files` is where an agent with no project works. It can read `given`, and not write there. */
-export type Home = Record<"home" | "files" | "given", string>;
+export type Home = Record<"home" | "files" | "given", string> & { isNew: boolean };
 
 const HOMES = "homes";
 
@@ -23,8 +23,8 @@ export async function openHome({ id, role, unitId, agentId }: Run, { fresh }: { 
     discard(folder);
   }
   const home = { home: `${folder}/home`, files: `${folder}/files`, given: `${folder}/given` };
-  await Promise.all(Object.values(home).map((part) => mkdir(part, { recursive: true, mode: 0o700 })));
-  return home;
+  const made = await Promise.all(Object.values(home).map((part) => mkdir(part, { recursive: true, mode: 0o700 })));
+  return { ...home, isNew: made.some((part) => part !== undefined) };
 }
 
 /** Links to the caches and toolchains that the project's set-up left in the workspace's home. */

@@ -70,6 +70,19 @@ async function startRun(harness, rest = {}) {
   return (await reins.runs.create({ agent_id: await addAgent(harness, rest), input: "Work." })).id;
 }
 
+test.each([
+  [{}, "llm: This is required, or else a harness"],
+  [{ harness: shellHarness("true"), llm: { provider: "a", model: "b" } }, "Remove either llm or harness"],
+  [
+    { harness: { kind: "acp", command: "opencode acp" } },
+    "harness.command: Give the program and its arguments as a list",
+  ],
+  [{ harness: { kind: "acp", command: [] } }, "harness.command: Give the program to run"],
+  [{ harness: { ...shellHarness("true"), env: { "A B": "c" } } }, "Name it with letters, digits and _"],
+])("a definition is refused with its cause: %#", async (rest, cause) => {
+  await expect(reins.agents.save({ id: "bad", yaml: stringify({ id: "bad", ...rest }) })).rejects.toThrow(cause);
+});
+
 describe("a command", () => {
   test("reads its task, checks and feedback on standard input and in a file outside the diff", async () => {
     const script = `cmp /dev/stdin "$REINS_TASK_FILE" && cat "$REINS_TASK_FILE" && echo Noise >&2
