@@ -1,11 +1,12 @@
 import { db } from "@/lib/platform/db/connection";
 import type { Run, ToolWrite } from "@/prisma/generated/client";
 
-type Precedent = Pick<ToolWrite, "id" | "status" | "input">;
+type Intent = Pick<ToolWrite, "runId" | "lineId" | "tool" | "input">;
+type Precedent = Pick<ToolWrite, "id" | "status" | "lineId" | "input">;
 
 /**
  * - `wait`: an earlier write may be this one, and nobody knows yet whether it happened.
- * - `skip`: this very write happened, and the agent has not been told.
+ * - `skip`: an earlier attempt made this very write, and the agent has not been told.
  * - `ask`: an earlier write happened, and only a person can say whether this one repeats it.
  */
 export type Ruling<Write> = { action: "wait" | "skip" | "ask"; write: Write } | { action: "send" };
@@ -25,17 +26,21 @@ export async function lineOf(run: Pick<Run, "id" | "unitId" | "parentStepId">): 
   return run.id;
 }
 
-/** A model words a call anew at each attempt, so within one line of work any write through the same tool counts. */
-export function precedentsOf({
-  lineId,
-  tool,
-  input,
-}: Pick<ToolWrite, "lineId" | "tool" | "input">): Promise<ToolWrite[]> {
+/**
+ * A model words a call anew at each attempt, so within one line of work any write through the same tool counts. Outside
+ * it only the same call does, while it is unknown or if this run has waited on it.
+ */
+export async function precedentsOf({ runId, lineId, tool, input }: Intent): Promise<ToolWrite[]> {
+  const waits = await db().question.findMany({
+    where: { askerId: runId, kind: "uncertain_write" },
+    select: { key: true },
+  });
   return db().toolWrite.findMany({
     where: {
       OR: [
         { lineId, tool, status: { in: ["sent", "unknown", "happened"] } },
         { status: "unknown", tool, input },
+        { id: { in: waits.map(({ key }) => key) }, status: "happened", tool, input },
       ],
     },
     orderBy: { id: "asc" },
@@ -43,14 +48,18 @@ export function precedentsOf({
 }
 
 /** `told` holds the writes that the agent's own conversation says have happened. */
-export function ruleOn<Write extends Precedent>(input: string, precedents: Write[], told: Set<string>): Ruling<Write> {
+export function ruleOn<Write extends Precedent>(
+  { lineId, input }: Pick<Intent, "lineId" | "input">,
+  precedents: Write[],
+  told: Set<string>,
+): Ruling<Write> {
   const open = precedents.find(({ status }) => status !== "happened");
   if (open) {
     return { action: "wait", write: open };
   }
   const same = precedents.find((write) => write.input === input);
   if (same) {
-    return { action: told.has(same.id) ? "ask" : "skip", write: same };
+    return { action: same.lineId === lineId && !told.has(same.id) ? "skip" : "ask", write: same };
   }
   const untold = precedents.find(({ id }) => !told.has(id));
   return untold ? { action: "ask", write: untold } : { action: "send" };

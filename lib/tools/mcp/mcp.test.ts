@@ -338,7 +338,9 @@ describe("a write whose outcome is unknown", () => {
     expect((await proofOf(run)).calls).toMatchObject([{ tool: tracker.file, status: "failed", effect: "unknown" }]);
     expect(await inboxFor(tracker.file)).toMatchObject([{ kind: "uncertain_write", url: `/runs/${run.id}` }]);
 
-    expect((await runOf(agent)).status).toBe("waiting");
+    const other = await runOf(agent);
+    await reins.questions.answer({ id: (await openQuestion({ run_id: other.id })).id, happened: true });
+    expect((await openQuestion({ run_id: other.id })).about.caution).toContain("may repeat a call that took effect");
     expect(tracker.calls).toHaveLength(1);
   });
 
@@ -415,8 +417,8 @@ describe("a write whose outcome is unknown", () => {
     [[["a", "happened", "other"]], [], "ask"],
     [[["a", "happened", "other"]], ["a"], "send"],
   ])("after %j, with the agent told of %j, is ruled %s", (rows, known, action) => {
-    const precedents = rows.map(([id, status, input]) => ({ id, status, input }));
-    expect(ruleOn("same", precedents, new Set(known)).action).toBe(action);
+    const precedents = rows.map(([id, status, input]) => ({ id, status, input, lineId: "line" }));
+    expect(ruleOn({ lineId: "line", input: "same" }, precedents, new Set(known)).action).toBe(action);
   });
 });
 

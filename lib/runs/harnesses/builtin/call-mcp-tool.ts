@@ -101,8 +101,7 @@ function refused(notes: string | null): CallOutcome {
 /** Returns only once a person has allowed this call, to the tool as it is now, knowing of `repeated`. */
 async function getPermission({ session, tool, input }: Attempt, repeated?: ToolWrite): Promise<void> {
   const cautions = [
-    repeated &&
-      `This may repeat a call that took effect earlier in the same work, with ${subjectOf(repeated.input) || "no arguments"}.`,
+    repeated && `This may repeat a call that took effect earlier, with ${subjectOf(repeated.input) || "no arguments"}.`,
     tool.changed && "Its server has changed this tool since an admin last looked at it.",
     !tool.readOnly && NOT_UNDOABLE,
   ];
@@ -128,7 +127,8 @@ async function read(attempt: Attempt): Promise<CallOutcome> {
 async function write(attempt: Attempt, lineId: string): Promise<CallOutcome> {
   const { session, callId, tool, input } = attempt;
   const { run, history } = session;
-  const ruling = ruleOn(input, await precedentsOf({ lineId, tool: tool.id, input }), writesTold(session));
+  const intent = { runId: run.id, lineId, tool: tool.id, input };
+  const ruling = ruleOn(intent, await precedentsOf(intent), writesTold(session));
   if (ruling.action === "wait") {
     return waitForFinding(session, ruling.write);
   }
@@ -141,8 +141,7 @@ async function write(attempt: Attempt, lineId: string): Promise<CallOutcome> {
   const id = newId("write");
   session.signal.throwIfAborted();
   await session.record(async (tx) => {
-    const place = { runId: run.id, position: history.length, callId, lineId };
-    await tx.toolWrite.create({ data: { id, status: "sent", tool: tool.id, input, ...place } });
+    await tx.toolWrite.create({ data: { ...intent, id, status: "sent", position: history.length, callId } });
     return [];
   });
   const exchange = await attempt.send();
