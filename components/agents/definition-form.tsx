@@ -62,8 +62,12 @@ export function DefinitionForm({ draft, readOnly }: { draft: Draft; readOnly: bo
         <ToolChoice
           draft={draft}
           path={["tools"]}
-          label="Give it only some tools"
-          hint={isOutside(draft) ? OUTSIDE_TOOLS : "Otherwise it has every tool that its run can use."}
+          label="Choose its tools"
+          hint={
+            isOutside(draft)
+              ? OUTSIDE_TOOLS
+              : "Otherwise it has the built-in ones. It gets an MCP or Safe Undo tool only if you choose it."
+          }
         />
       </Section>
       <EngineFields draft={draft} />

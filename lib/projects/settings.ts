@@ -76,6 +76,8 @@ const host = z
   );
 
 export const projectSettings = goalOverrides.extend({
+  /** Whoever started a goal cannot approve its work. */
+  require_other_approver: z.boolean().optional(),
   delivery: z.enum(["push", "pull_request"]).optional(),
   setup_command: command.optional(),
   build_command: command.optional(),
