@@ -19,11 +19,12 @@ export function workspaceSettingsIn(data: FormData): { [Key in Name]-?: NonNulla
     allowed_hosts: linesIn(data, "allowed_hosts") ?? null,
     readable_paths: linesIn(data, "readable_paths") ?? null,
     allow_unconfined_commands: data.has("allow_unconfined_commands") || null,
+    require_other_approver: data.has("require_other_approver") || null,
   };
 }
 
 export function WorkspaceFields({ initial }: { initial: ProjectSettings }): ReactNode {
-  function field(name: Exclude<Name, "allow_unconfined_commands">, label: string, hint?: string): ReactNode {
+  function field(name: Exclude<Name, "allow_unconfined_commands" | "require_other_approver">, label: string, hint?: string): ReactNode {
     return (
       <Field label={label} hint={hint}>
         <Textarea mono rows={1} name={name} defaultValue={[initial[name]].flat().join("\n")} />
@@ -46,6 +47,12 @@ export function WorkspaceFields({ initial }: { initial: ProjectSettings }): Reac
         {field("allowed_hosts", "Allowed hosts", "Commands reach no others. One on each line.")}
         {field("readable_paths", "Readable paths", "Toolchains in the home folder. One on each line.")}
       </FieldRow>
+      <Checkbox
+        name="require_other_approver"
+        label="Require a second person"
+        hint="Whoever started a goal cannot approve its work, pick its winner or resolve its conflicts."
+        defaultChecked={initial.require_other_approver}
+      />
       <Checkbox
         name="allow_unconfined_commands"
         label="Run commands unconfined when there is no sandbox"

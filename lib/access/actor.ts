@@ -18,6 +18,13 @@ export function requirePermission(actor: Actor, permission: Permission): void {
   }
 }
 
+/** For an operation whose own permission covers only what the actor owns. `permission` covers everyone else's. */
+export function requireOwnerOr(actor: Actor, ownerId: string, permission: Permission): void {
+  if (actor.id !== ownerId && !can(actor.roles, permission)) {
+    throw new ReinsError("forbidden", `You are not its owner. ${roleNeeded(permission)}`);
+  }
+}
+
 /** How a commit's trailer names a person. */
 export function signatureOf({ name, email }: Actor): string {
   return `${name} <${email}>`;

@@ -64,6 +64,7 @@ export const eventBody = z.discriminatedUnion("type", [
   event("proof.attested", { ...run, check_id: z.string(), holds: z.boolean() }),
   event("proposal.created", { ...proposal, files: z.number() }),
   event("proposal.reviewed", { ...proposal, author: z.string(), verdict: z.string(), notes: z.string().nullable() }),
+  event("proposal.assigned", { ...proposal, assignee: z.string().nullable() }),
   event("conflict.status", { conflict_id: z.string(), ...status }),
   event("proposal.status", { ...proposal, ...status }),
   event("steering.received", {

@@ -13,6 +13,7 @@ import { showGoal, showUnit } from "@/lib/goals/views";
 import { db } from "@/lib/platform/db/connection";
 import { decisionInput, proposalView } from "@/lib/proposals/schema";
 import { showProposal } from "@/lib/proposals/views";
+import { assignReview } from "./controls/assign-review";
 import { cancelGoal, continueGoal, editGoal, signalGoal, startGoal } from "./controls/goal-controls";
 import {
   approveProposal,
@@ -69,10 +70,10 @@ export const goalControls = {
     .output(goalView)
     .handler(({ input, context }) => goalAfter(input.id, startGoal(context.actor, input.id))),
 
-  cancel: operation("goals.write", {
+  cancel: operation("goals.cancel_own", {
     method: "POST",
     path: "/goals/{id}/cancel",
-    summary: "Cancel a goal and all its work",
+    summary: "Cancel a goal and all its work, as its owner or a member",
   })
     .input(byId)
     .output(goalView)
@@ -221,6 +222,15 @@ export const reviewControls = {
     .input(decisionInput)
     .output(proposalView)
     .handler(async ({ input, context }) => showProposal(await rejectProposal(context.actor, input))),
+
+  assign: operation("reviews.assign", {
+    method: "POST",
+    path: "/proposals/{id}/assign",
+    summary: "Ask one person to review a proposal and its revisions",
+  })
+    .input(closedObject({ ...byId.shape, user_id: z.string().nullable().describe("Null leaves it to any reviewer") }))
+    .output(proposalView)
+    .handler(async ({ input, context }) => showProposal(await assignReview(context.actor, input.id, input.user_id))),
 
   hold: operation("proposals.decide", {
     method: "POST",

@@ -21,6 +21,7 @@ import { approvalBy, approve } from "../landing-queue";
 import { submitDraft } from "../propose";
 import { steer } from "../steering/steer";
 import { type Turn, takeTurn } from "../turn";
+import { requireOtherApprover } from "./other-approver";
 import { tipFor } from "./unit-controls";
 
 export type Choice = { id: string; notes?: string | undefined };
@@ -165,6 +166,7 @@ export async function resolve(actor: Actor, { id, notes, files }: Choice & { fil
     throw new ReinsError("invalid_input", `files: ${marked.message} Remove them.`);
   }
   await turnOnConflict(actor, id, async (turn, conflict, loser) => {
+    await requireOtherApprover(turn, actor);
     await takeWay(turn.tx, conflict, { status: "resolved", by: actor, notes });
     await withdrawWork(turn, loser, "superseded");
     const unit = await moveUnit(

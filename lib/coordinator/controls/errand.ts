@@ -21,7 +21,7 @@ export async function runErrand<Result>(
   { settings, draft, ...errand }: Errand,
   act: (turn: Turn, unit: Unit) => Promise<Result>,
 ): Promise<Result> {
-  const identity = { id: newId("goal"), rootId: newId("unit"), ownerId: actor.id };
+  const identity = { id: newId("goal"), rootId: newId("unit"), ownerId: actor.id, startedById: actor.id };
   const goal = await tx.goal.create({
     data: { ...identity, ...errand, status: "running", staffing: "{}", settings: JSON.stringify(settings) },
   });

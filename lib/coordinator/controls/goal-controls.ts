@@ -1,4 +1,6 @@
-import type { Actor } from "@/lib/access/actor";
+import { type Actor, requireOwnerOr } from "@/lib/access/actor";
+import { can } from "@/lib/access/roles";
+import { actorOf } from "@/lib/access/users";
 import { ReinsError } from "@/lib/base/errors";
 import type { Severity } from "@/lib/base/steering";
 import { checkGoal, checkSettings } from "@/lib/goals/check-goal";
@@ -31,17 +33,23 @@ function requireDraft(goal: Goal, version: number): void {
   }
 }
 
+/** The project's gates may have been tightened since the draft was saved. Only an admin's draft, or start, can stay looser. */
+async function answerableFor({ ownerId }: Goal, starter: Actor): Promise<Actor> {
+  const owner = actorOf(await db().user.findUniqueOrThrow({ where: { id: ownerId } }), starter.via);
+  return can(owner.roles, "projects.manage") ? owner : starter;
+}
+
 export async function startGoal(actor: Actor, id: string): Promise<void> {
   const draft = await loadGoal(db(), id);
   requireDraft(draft, draft.version);
-  const settings = await checkGoal(db(), draftOf(draft));
+  const settings = await checkGoal(db(), draftOf(draft), await answerableFor(draft, actor));
   const baseCommit = await branchTip(draft.projectId, settings.target);
   await takeTurn(id, actor, async (turn) => {
     const { tx, goal } = turn;
     requireDraft(goal, draft.version);
     turn.goal = await moveGoal(
       tx,
-      await updateGoal(tx, goal, { settings: JSON.stringify(settings) }),
+      await updateGoal(tx, goal, { settings: JSON.stringify(settings), startedById: actor.id }),
       "running",
       actor,
     );
@@ -61,7 +69,10 @@ export async function startGoal(actor: Actor, id: string): Promise<void> {
 }
 
 export function cancelGoal(actor: Actor, id: string): Promise<void> {
-  return takeTurn(id, actor, (turn) => endGoal(turn, "The goal was cancelled."));
+  return takeTurn(id, actor, (turn) => {
+    requireOwnerOr(actor, turn.goal.ownerId, "goals.write");
+    return endGoal(turn, "The goal was cancelled.");
+  });
 }
 
 /** A goal whose own work has landed, and that only its forks kept open, ends as succeeded. */

@@ -19,6 +19,7 @@ import { approvalBy, approve, resumeLanding } from "../landing-queue";
 import { pollNow } from "../pull-requests/polling";
 import { steer } from "../steering/steer";
 import { type Turn, takeTurn } from "../turn";
+import { requireOtherApprover } from "./other-approver";
 
 type Decision = Omit<DecisionInput, "id">;
 type Act = (turn: Turn, proposal: Proposal, unit: Unit) => Promise<unknown>;
@@ -65,6 +66,7 @@ export async function approveAs(
   unit: Unit,
   decision: Decision,
 ): Promise<void> {
+  await requireOtherApprover(turn, actor);
   await record(turn, actor, proposal, decision, "approve", awaitsApproval(proposal));
   await cancelIfOpen(turn.tx, proposal.reviewRunId, actor);
   await approve(turn, unit, proposal, approvalBy(actor));

@@ -61,6 +61,7 @@ async function addFork({ tx, by }: Turn, origin: Unit, request: Omit<ForkRequest
       status: "pending",
       kind: "task",
       forkedFrom: origin.id,
+      assigneeId: origin.assigneeId,
       constraint: maskSecrets(paragraphs(origin.constraint ?? "", request.constraint ?? "")) || null,
     },
   });

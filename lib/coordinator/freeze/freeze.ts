@@ -1,5 +1,6 @@
-import type { Actor } from "@/lib/access/actor";
+import { type Actor, requireOwnerOr } from "@/lib/access/actor";
 import { frozenNotice, loadServing } from "@/lib/agents/routing";
+import { found } from "@/lib/base/errors";
 import { loadGoal } from "@/lib/goals/goal";
 import { loadUnit, moveUnit } from "@/lib/goals/units";
 import { type Tx, transact } from "@/lib/platform/db/transact";
@@ -35,6 +36,8 @@ async function inGoal(tx: Tx, actor: Actor, goalId: string, act: (turn: Turn) =>
 /** One transaction. A run queued before it is cancelled here, and one queued after it is refused. */
 export function freezeAgent(actor: Actor, freezing: Freezing): Promise<void> {
   return transact(async (tx) => {
+    const agent = await tx.agent.findUnique({ where: { id: freezing.id }, select: { ownerId: true } });
+    requireOwnerOr(actor, found(agent, "agent", freezing.id).ownerId, "releases.manage");
     if (!(await setFrozen(tx, actor, freezing, true))) {
       return;
     }

@@ -19,10 +19,10 @@ export const freezeControls = {
     .output(impact)
     .handler(({ input }) => impactOf(input.id)),
 
-  freeze: operation("releases.manage", {
+  freeze: operation("agents.freeze_own", {
     method: "POST",
     path: "/agents/{id}/freeze",
-    summary: "Stop an agent: cancel its runs, refuse new ones, and hold what no person approved",
+    summary: "Stop an agent and hold what no person approved, as its owner or a release manager",
   })
     .input(freezing)
     .output(standing)

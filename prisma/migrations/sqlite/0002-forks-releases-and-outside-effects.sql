@@ -13,6 +13,10 @@ ALTER TABLE "Run" ADD COLUMN "replayId" TEXT;
 ALTER TABLE "Question" ADD COLUMN "about" TEXT;
 
 -- AlterTable
+ALTER TABLE "Goal" ADD COLUMN "startedById" TEXT;
+
+-- AlterTable
+ALTER TABLE "Unit" ADD COLUMN "assigneeId" TEXT;
 ALTER TABLE "Unit" ADD COLUMN "constraint" TEXT;
 ALTER TABLE "Unit" ADD COLUMN "drawId" TEXT;
 ALTER TABLE "Unit" ADD COLUMN "forkReason" TEXT;
@@ -445,3 +449,4 @@ CREATE INDEX "Unit_rivalOf_idx" ON "Unit"("rivalOf");
 -- Fill the new columns
 UPDATE "Unit" SET "forkReason" = 'reconcile' WHERE "forkedFrom" IS NOT NULL;
 UPDATE "Proposal" SET "byAgent" = true WHERE "approvedBy" LIKE '% (reviewer agent)';
+UPDATE "Goal" SET "startedById" = "ownerId" WHERE "status" <> 'draft';
