@@ -24,7 +24,11 @@ export function workspaceSettingsIn(data: FormData): { [Key in Name]-?: NonNulla
 }
 
 export function WorkspaceFields({ initial }: { initial: ProjectSettings }): ReactNode {
-  function field(name: Exclude<Name, "allow_unconfined_commands" | "require_other_approver">, label: string, hint?: string): ReactNode {
+  function field(
+    name: Exclude<Name, "allow_unconfined_commands" | "require_other_approver">,
+    label: string,
+    hint?: string,
+  ): ReactNode {
     return (
       <Field label={label} hint={hint}>
         <Textarea mono rows={1} name={name} defaultValue={[initial[name]].flat().join("\n")} />

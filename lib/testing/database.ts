@@ -7,7 +7,7 @@ import { transact } from "@/lib/platform/db/transact";
 
 /** Gives the test file a real, migrated database. */
 export function withDatabase(): void {
-  beforeAll(openDatabase);
+  beforeAll(() => openDatabase());
   afterAll(closeDatabase);
 }
 
