@@ -100,7 +100,8 @@ function Decision({ change, previewing }: Shown): ReactNode {
           permission="changes.decide"
           pending={isConfirming}
           className="max-w-full"
-          onClick={confirm}
+          // It appears where the preview's button was, and the second half of a double click is no decision.
+          onClick={({ detail }) => detail < 2 && confirm()}
         >
           <span className="truncate">{actionLabels[preview.action].confirm(target)}</span>
         </Button>

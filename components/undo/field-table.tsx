@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { visibleLines, visibleName } from "@/components/diffs/visible-text";
 
-const tints = { old: "bg-danger-soft", new: "bg-ok-soft", found: "bg-hover" };
+const tints = { old: "bg-danger-soft", new: "bg-ok-soft", found: "bg-hover", foreign: "bg-attention-soft" };
 
 type Cell = { label: string; tint: keyof typeof tints; json: string | null };
 

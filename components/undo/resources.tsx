@@ -94,7 +94,7 @@ export function Resources(): ReactNode {
   return (
     <Section
       title="Resources"
-      description="Agents see neither their addresses nor their credentials."
+      description="All that Safe Undo covers. Agents never see a credential."
       actions={register}
     >
       <Query of={resources}>

@@ -16,14 +16,15 @@ function cellsOf(index: number, { step, reading, writing }: Shown): FieldValues[
   if (writing) {
     return [
       { label: "Now", tint: "old", json: now },
-      { label: "Then", tint: "new", json: writing === "undo" ? before : after },
+      { label: "New", tint: "new", json: writing === "undo" ? before : after },
     ];
   }
   const prepared: FieldValues["cells"] = [
     { label: "Before", tint: "old", json: before },
     { label: "After", tint: "new", json: after },
   ];
-  return reading ? [...prepared, { label: "Now", tint: "found", json: now }] : prepared;
+  const isForeign = reading?.matches === "neither" && now !== before && now !== after;
+  return reading ? [...prepared, { label: "Now", tint: isForeign ? "foreign" : "found", json: now }] : prepared;
 }
 
 function DocumentEdit({ step, reading, writing }: Shown): ReactNode {
