@@ -1,6 +1,7 @@
 "use client";
 
 import { skipToken, useQuery } from "@tanstack/react-query";
+import clsx from "clsx";
 import { type ReactNode, useEffect, useState } from "react";
 import { api } from "@/components/api/client";
 import { nameOfComparison } from "@/components/forks/names";
@@ -13,9 +14,13 @@ import { useUrlState } from "@/components/ui/use-url-state";
 import type { Comparison, Contender } from "@/lib/goals/exploration/comparison-schema";
 import { ContenderCard } from "./contender-card";
 import { CoverageMatrix } from "./coverage-matrix";
+import { Glance } from "./glance";
 import { Outcome } from "./outcome";
 import { PairDiff } from "./pair-diff";
 import { PickDialog } from "./pick-dialog";
+
+/** A wide window has room for this many cards in a row. */
+const CARDS_ABREAST = 4;
 
 function Contenders({ comparison }: { comparison: Comparison }): ReactNode {
   const [picking, setPicking] = useState<{ winner: Contender; opener: HTMLElement } | null>(null);
@@ -37,7 +42,7 @@ function Contenders({ comparison }: { comparison: Comparison }): ReactNode {
 }
 
 function Compared({ comparison, unitId }: { comparison: Comparison; unitId: string }): ReactNode {
-  const { goal_id, title, strategy, scripted, coverage } = comparison;
+  const { goal_id, title, strategy, scripted, contenders, coverage } = comparison;
   return (
     <>
       <PageHeader
@@ -53,6 +58,9 @@ function Compared({ comparison, unitId }: { comparison: Comparison; unitId: stri
       />
       <div className="mb-4">
         <Outcome comparison={comparison} />
+      </div>
+      <div className={clsx("mb-3", contenders.length <= CARDS_ABREAST && "md:hidden")}>
+        <Glance contenders={contenders} />
       </div>
       <Contenders comparison={comparison} />
       {coverage.total > 0 && <CoverageMatrix comparison={comparison} />}

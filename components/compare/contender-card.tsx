@@ -47,7 +47,7 @@ function Figures({ contender }: Of): ReactNode {
   );
 }
 
-/** Hollow and grey, so that a claim never looks like a check that passed. */
+/** Grey, so that a claim never looks like a check that passed. */
 function Confidence({ contender: { confidence } }: Of): ReactNode {
   if (confidence === null) {
     return <p className="text-muted">Not stated</p>;
@@ -55,15 +55,15 @@ function Confidence({ contender: { confidence } }: Of): ReactNode {
   return (
     <p className="flex items-center gap-3 tabular-nums">
       <span className="w-9 font-medium">{confidence}%</span>
-      <span aria-hidden className="h-2 grow rounded-full border border-muted/60 border-dashed p-px">
-        <span className="block h-full rounded-full bg-muted/50" style={{ width: `${confidence}%` }} />
+      <span aria-hidden className="h-1.5 grow rounded-full bg-line">
+        <span className="block h-full rounded-full bg-muted/70" style={{ width: `${confidence}%` }} />
       </span>
     </p>
   );
 }
 
 function Heading({ contender: { unit, name, model }, hasWon }: Of & { hasWon: boolean }): ReactNode {
-  const isReady = unit.status === "in_review";
+  const isHeldUp = unit.status === "blocked" || unit.status === "paused";
   return (
     <header className="min-w-0 space-y-1.5 px-4 py-3">
       <div className="flex flex-wrap items-center gap-1.5">
@@ -94,7 +94,7 @@ function Heading({ contender: { unit, name, model }, hasWon }: Of & { hasWon: bo
           {unit.constraint}
         </p>
       )}
-      {!isReady && unit.reason && <p className="line-clamp-3 text-muted text-xs">{unit.reason}</p>}
+      {isHeldUp && <p className="line-clamp-3 text-attention text-xs">{unit.reason}</p>}
     </header>
   );
 }
@@ -107,6 +107,7 @@ export function ContenderCard({ contender, hasWon, onPick }: ContenderCardProps)
   const runId = unit.run_ids.at(-1);
   return (
     <article
+      id={unit.id}
       aria-label={name}
       className={clsx(
         "row-span-6 grid grid-cols-1 grid-rows-subgrid gap-0 rounded-lg border",

@@ -1,4 +1,4 @@
-import { Flag } from "lucide-react";
+import { ChevronRight, Flag } from "lucide-react";
 import type { ReactNode } from "react";
 import { visibleName } from "@/components/diffs/visible-text";
 import { checkNames } from "@/components/reviews/evidence";
@@ -13,11 +13,12 @@ type CheckProps = { status: JudgedCheck["status"]; name: string; aside: ReactNod
 
 function Check({ status, name, aside, detail }: CheckProps): ReactNode {
   return (
-    <details>
+    <details className="group">
       <summary className="-mx-1.5 flex min-h-11 list-none items-center gap-2 rounded-md px-1.5 hover:bg-subtle md:min-h-6">
         <Status of="check" value={status} as="icon" />
         <span className="min-w-0 grow truncate">{name}</span>
         <span className="text-muted text-xs">{aside}</span>
+        <ChevronRight className="size-3.5 text-muted transition-transform group-open:rotate-90" />
       </summary>
       <LogView label={`Result of ${name}`} text={detail} className="my-1" />
     </details>
@@ -40,13 +41,7 @@ export function Observed({ contender: { proposal, checks } }: { contender: Conte
         />
       ))}
       {checks.map(({ id, status, expected, actual }) => (
-        <Check
-          key={id}
-          status={status}
-          name={id}
-          aside="Acceptance"
-          detail={`Expected: ${expected}\nActual: ${actual}`}
-        />
+        <Check key={id} status={status} name={id} aside="Mission" detail={`Expected: ${expected}\nActual: ${actual}`} />
       ))}
       {evidence.length + checks.length === 0 && <p className="text-muted">No check has run.</p>}
       {flag && (

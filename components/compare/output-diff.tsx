@@ -27,15 +27,7 @@ export default function OutputDiff({ from, to }: { from: string; to: string }): 
   }
   return (
     <figure aria-label="Diff of the outputs" className="overflow-clip rounded-lg border">
-      <PatchView
-        path="output.md"
-        patch={patch}
-        only={null}
-        layout={layout}
-        readWholeFile={async () => patch}
-        onHiddenThread={() => {}}
-        review={undefined}
-      />
+      <PatchView path="output.md" patch={patch} only={null} layout={layout} />
     </figure>
   );
 }

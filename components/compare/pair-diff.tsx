@@ -15,7 +15,7 @@ import type { Comparison, Contender } from "@/lib/goals/exploration/comparison-s
 const OutputDiff = lazy(() => import("./output-diff"));
 
 const subjects = [
-  { value: "files", label: "Files" },
+  { value: "files", label: "Changes" },
   { value: "output", label: "Output" },
 ] as const;
 

@@ -14,9 +14,10 @@ export type PatchViewProps = {
   /** Whether the file exists on one side only, and so has no context to ask for. */
   only: "new" | "deleted" | null;
   layout: Layout;
-  readWholeFile: () => Promise<string>;
-  onHiddenThread: () => void;
-  review: Reviewing | undefined;
+  /** Absent when the patch holds every line already. */
+  readWholeFile?: () => Promise<string>;
+  onHiddenThread?: () => void;
+  review?: Reviewing | undefined;
 };
 
 export const HIGHLIGHTED_LINES = 10_000;
@@ -69,12 +70,12 @@ export default function PatchView(props: PatchViewProps): ReactNode {
   const hidesThread = threads.some((line) => !shows(diff, line));
   useEffect(() => {
     if (hidesThread) {
-      onHiddenThread();
+      onHiddenThread?.();
     }
   }, [hidesThread, onHiddenThread]);
 
   const loadDiffFiles = useStableCallback(async () => {
-    const whole = parse(path, await readWholeFile(), only);
+    const whole = parse(path, (await readWholeFile?.()) ?? patch, only);
     return {
       oldFile: { name: path, contents: whole.deletionLines.join("") },
       newFile: { name: path, contents: whole.additionLines.join("") },
@@ -84,6 +85,7 @@ export default function PatchView(props: PatchViewProps): ReactNode {
     review?.onPickLine?.({ path, line, side: side === "deletions" ? "old" : "new" }),
   );
   const canPick = review?.onPickLine !== undefined;
+  const canExpand = readWholeFile !== undefined;
   const options = useMemo((): FileDiffOptions<Line, undefined> => {
     const picking: FileDiffOptions<Line, undefined> = {
       lineHoverHighlight: "number",
@@ -103,10 +105,10 @@ export default function PatchView(props: PatchViewProps): ReactNode {
       hunkSeparators: "line-info-basic",
       expansionLineCount: 40,
       tokenizeMaxLength: HIGHLIGHTED_LINES,
-      loadDiffFiles,
+      ...(canExpand ? { loadDiffFiles } : {}),
       onPostRender: nameButtons,
     };
-  }, [layout, canPick, pick, loadDiffFiles]);
+  }, [layout, canPick, canExpand, pick, loadDiffFiles]);
 
   const view = (
     <FileDiff

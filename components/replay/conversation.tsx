@@ -54,7 +54,7 @@ export function Conversation({ earlier, step, runId }: ConversationProps): React
     <section
       ref={pane}
       aria-label="Conversation"
-      className="relative max-h-[calc(100dvh-21rem)] space-y-4 overflow-y-auto pb-1 lg:sticky lg:top-6 lg:max-h-[calc(100dvh-13rem)] lg:pr-3"
+      className="relative max-h-[max(16rem,100dvh-25rem)] space-y-4 overflow-y-auto pb-1 lg:sticky lg:top-6 lg:max-h-[calc(100dvh-13rem)] lg:pr-3"
     >
       {hidden > 0 && (
         <Button onClick={() => setRoom(room + STEPS_AT_A_TIME)}>Show more ({plural(hidden, "earlier step")})</Button>

@@ -25,9 +25,9 @@ import { StepFiles } from "./step-files";
 import { type Playhead, usePlayhead } from "./use-playhead";
 
 const fileViews = [
-  { value: "base", label: "Since the base" },
+  { value: "base", label: "Since base" },
   { value: "step", label: "This step" },
-  { value: "files", label: "Files" },
+  { value: "files", label: "Browse" },
 ] as const;
 
 const allViews = [{ value: "conversation", label: "Chat" }, ...fileViews] as const;

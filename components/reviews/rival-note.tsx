@@ -12,7 +12,7 @@ export function RivalNote({ comparison: { strategy, pick, contenders }, contende
   if (can_win) {
     return (
       <Callout tone="attention" title={`This is ${name}, and it lands only if a person picks it`} action={compare}>
-        Approving it picks it as the winner, which rejects or stops the other forks.
+        Approving it picks it as the winner, which rejects or stops the other attempts.
       </Callout>
     );
   }

@@ -86,7 +86,7 @@ export function ExperimentFields({ value, onChange, workerAgentId }: ExperimentF
           <fieldset
             key={fork.key}
             aria-label={`Fork ${index + 1}`}
-            className="grid min-w-0 gap-x-4 gap-y-1 px-3.5 pt-3 pb-2 max-md:grid-cols-[1fr_auto] max-md:items-center md:grid-cols-[3.5rem_minmax(0,1fr)_1.75rem]"
+            className="grid min-w-0 gap-x-4 gap-y-1 px-3.5 pt-3 pb-2 has-[details[open]]:pb-3.5 max-md:grid-cols-[1fr_auto] max-md:items-center md:grid-cols-[3.5rem_minmax(0,1fr)_1.75rem]"
           >
             <p className="font-medium text-muted">Fork {index + 1}</p>
             <div className="space-y-1.5 max-md:order-1 max-md:col-span-2">

@@ -5,7 +5,7 @@ const choices = [
   { value: "agent", icon: Bot, label: "One agent", detail: "It does the whole job." },
   { value: "plan", icon: ListTree, label: "Plan it", detail: "A planner splits it into tasks." },
   { value: "team", icon: Workflow, label: "Goal team", detail: "You draw or paste the tasks." },
-  { value: "experiment", icon: GitFork, label: "Experiment", detail: "Forks compete, and you pick one." },
+  { value: "experiment", icon: GitFork, label: "Experiment", detail: "You pick among rival forks." },
 ] as const;
 
 export type Staffing = (typeof choices)[number]["value"];
