@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { nestsDeeperThan, readBody } from "./read-body";
+import { nestsDeeperThan } from "@/lib/base/nesting";
+import { readBody } from "./read-body";
 
 const depthOf = (value) =>
   typeof value === "object" && value !== null ? 1 + Math.max(0, ...Object.values(value).map(depthOf)) : 0;

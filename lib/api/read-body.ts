@@ -1,5 +1,11 @@
+import { parse as parseExactly } from "lossless-json";
 import { messageOf, ReinsError } from "@/lib/base/errors";
 import { formatBytes, limits } from "@/lib/base/limits";
+import { nestsDeeperThan } from "@/lib/base/nesting";
+import { REST_PREFIX } from "./addresses";
+
+/** Its numbers are written to other systems, so they keep every digit. */
+const EXACT_ROUTE = `${REST_PREFIX}/undo/changes`;
 
 /** Refuses a body as soon as it is known to be over the limit, whether or not it declared its length. */
 export async function readBody(request: Request): Promise<Buffer<ArrayBuffer>> {
@@ -39,28 +45,9 @@ function discard(body: ReadableStream<Uint8Array>): void {
   body.pipeTo(new WritableStream()).catch(() => undefined);
 }
 
-/** Reads the text rather than the parsed value, so that a hostile body is refused before it is built. */
-export function nestsDeeperThan(json: string, limit: number): boolean {
-  let depth = 0;
-  let inString = false;
-  for (let index = 0; index < json.length && depth <= limit; index += 1) {
-    const char = json[index];
-    if (char === "\\") {
-      index += 1;
-    } else if (char === '"') {
-      inString = !inString;
-    } else if (!inString && (char === "{" || char === "[")) {
-      depth += 1;
-    } else if (!inString && (char === "}" || char === "]")) {
-      depth -= 1;
-    }
-  }
-  return depth > limit;
-}
-
-function parse(json: string): unknown {
+function parse(json: string, exact: boolean): unknown {
   try {
-    return JSON.parse(json);
+    return exact ? parseExactly(json) : JSON.parse(json);
   } catch (error) {
     throw new ReinsError("invalid_input", `The body is not valid JSON: ${messageOf(error)}. Send a JSON object.`);
   }
@@ -72,7 +59,7 @@ export async function readJson(request: Request): Promise<object> {
   if (nestsDeeperThan(json, limits.nestingDepth)) {
     throw new ReinsError("invalid_input", `The body is over the nesting limit of ${limits.nestingDepth}. Flatten it.`);
   }
-  const value = json.trim() === "" ? {} : parse(json);
+  const value = json.trim() === "" ? {} : parse(json, new URL(request.url).pathname === EXACT_ROUTE);
   if (typeof value !== "object" || value === null || Array.isArray(value)) {
     throw new ReinsError("invalid_input", 'The body is not a JSON object. Send one, such as {"name": "value"}.');
   }
