@@ -1,13 +1,10 @@
 // An operation's fields as a command's options, and the options' values as the operation's input.
 import { InvalidArgumentError, Option } from "commander";
-import { z } from "zod";
 import { ReinsError } from "@/lib/base/errors";
-import { readDocument } from "@/lib/base/read-document";
-import { readTaskList } from "@/lib/goals/read-task-list";
+import { readDocumentOption } from "./document-option";
 import type { Field, Operation } from "./operation-table";
-import { readText, STANDARD_INPUT, valueRead } from "./read-file";
+import { readText, STANDARD_INPUT } from "./read-file";
 import { isRow, type Row } from "./table";
-import { remark } from "./terminal";
 
 /** Options of the command itself. A field of one of these names can still be given inside --data. */
 const RESERVED = ["all", "data", "help", "json"];
@@ -65,21 +62,9 @@ export function fieldOptions(operation: Operation): Option[] {
   return operation.method === "GET" || operation.fields.length === 0 ? options : [...options, data];
 }
 
-/** A document is in a file, on standard input, or in the option itself. */
-export function isInline(given: string): boolean {
-  return /^\s*[[{]/.test(given);
-}
-
-async function readValue(name: string, given: string): Promise<unknown> {
-  const [source, text] = isInline(given) ? [`--${kebab(name)}`, given] : [given, await readText(given)];
-  const reading = name === "tasks" ? readTaskList(text) : readDocument(text, { schema: z.unknown() });
-  remark(reading.warnings.map(({ line, message }) => `${source}: Line ${line}: ${message}`));
-  return valueRead<unknown>(source, reading);
-}
-
 async function fieldValue({ name, kind }: Field, given: unknown): Promise<unknown> {
   if (kind === "document") {
-    return readValue(name, String(given));
+    return readDocumentOption(`--${kebab(name)}`, String(given));
   }
   return kind === "text" && given === STANDARD_INPUT ? readText(STANDARD_INPUT) : given;
 }
@@ -88,7 +73,7 @@ export async function inputFrom(operation: Operation, options: Row): Promise<Row
   if (Object.values(options).filter((value) => value === STANDARD_INPUT).length > 1) {
     throw new ReinsError("invalid_input", 'Only one option can read standard input. Give "-" once.');
   }
-  const input = typeof options.data === "string" ? await readValue("data", options.data) : {};
+  const input = typeof options.data === "string" ? await readDocumentOption("--data", options.data) : {};
   if (!isRow(input)) {
     throw new ReinsError("invalid_input", '--data: Give fields by name, such as {"title": "Fix it"}.');
   }

@@ -81,11 +81,18 @@ describe("options become input", () => {
     ]);
   });
 
+  it("tasks may be under a key of that name", async () => {
+    const input = await inputOf("goals.create", "--tasks", saved("tasks:\n  - {id: a, prompt: Go}"));
+    expect(input).toMatchObject({ tasks: [{ id: "a" }] });
+  });
+
   it.each([
+    [["--tasks", saved("tasks: [{id: a, prompt: Go}]\ntitle: All")], /Line 2: .*whole goal with --data/],
     [["--budget", saved("max_cost_usd: 1\nmax_cost_usd: 2")], /saved: Line 2/],
     [["--budget", saved(Buffer.from("\uFEFFmax_cost_usd: 1", "utf16le"))], /Save it as UTF-8/],
     [["--budget", saved("")], /It is empty/],
     [["--budget", "missing.yaml"], /missing.yaml: It cannot be read: no such file/],
+    [["--data", '{"steps": [{"count": 9007199254740993}]}'], /steps\[0\].count: 9007199254740993 would be rounded/],
     [["--data", "[1]"], /Give fields by name/],
     [["--title", "-", "--objective", "-"], /Only one option/],
   ])("what cannot be read is refused with its cause (%#)", async (args, message) => {

@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Command } from "commander";
 import { z } from "zod";
 import { type Client, findOperation, perform } from "../client";
-import { isInline } from "../field-options";
+import { isInline } from "../document-option";
 import { projectHere, projectsHere } from "../local-repository";
 import { type Options, operationCommand } from "../operation-command";
 import type { Operation } from "../operation-table";
