@@ -24,6 +24,7 @@ import { addCapitalize, addPlural } from "./stories/collide-on-candidate";
 import { draftThenReview } from "./stories/draft-then-review";
 import { MENDED_MODEL } from "./stories/leave-a-placeholder";
 import { planThroughGates } from "./stories/plan-through-gates";
+import { runACommand } from "./stories/run-a-command";
 
 withRuntime();
 
@@ -53,6 +54,12 @@ async function answerOpenQuestion(answer) {
 
 describe("with a sandbox", () => {
   beforeEach(needsSandbox);
+
+  it("lands what a command writes, with no model", async () => {
+    await reins.sample.load();
+    await land(await start(runACommand));
+    expect(openRepository(repositoryPath()).git("show", "HEAD:API.md")).toContain("## ordinal(number)");
+  });
 
   it("fixes a real bug, and revises the fix whatever the feedback says", async () => {
     const paid = await createAgent(() => ({ text: "Not free." }));
