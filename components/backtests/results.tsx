@@ -24,7 +24,7 @@ const labels = { all: "All", better: "Better", worse: "Worse", dearer: "Dearer" 
 function Result({ result }: { result: BacktestResult }): ReactNode {
   const [open, setOpen] = useState(false);
   const { title, before, after } = result;
-  const detail = result.change === "better" ? `Before: ${shortfallOf(before)}` : shortfallOf(after);
+  const detail = result.change === "better" ? `It used to fail. ${shortfallOf(before)}` : shortfallOf(after);
   return (
     <li>
       <button

@@ -22,7 +22,7 @@ export function Verdict({ evidence }: { evidence: EvidenceView | null }): ReactN
 /** Why it did not pass, in a line. */
 export function shortfallOf({ findings, reason }: EvidenceView): string | null {
   const failure = findings.find(({ status }) => status === "fail");
-  return failure ? `${failure.expected}. ${failure.actual.split("\n", 1).join("")}.` : reason;
+  return failure ? `Expected: ${failure.expected}. Actual: ${failure.actual.split("\n", 1).join("")}.` : reason;
 }
 
 function Finding({ finding }: { finding: JudgedCheck }): ReactNode {
@@ -49,11 +49,13 @@ function RunResult({ id, label }: { id: string; label: string }): ReactNode {
         <>
           {waiting_on && <p className="text-muted">{waiting_on}</p>}
           {output && <LogView label={`${label}: output`} text={output} from="start" />}
-          <div className="mt-auto flex flex-wrap items-center gap-x-4 gap-y-1 text-muted text-sm">
+          <div className="mt-auto flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-sm">
             {simulation && <SimulationBadge />}
             <Money usd={cost_usd} />
             <Duration ms={duration_ms} />
-            <RelativeTime at={created_at} />
+            <span className="max-sm:hidden">
+              <RelativeTime at={created_at} />
+            </span>
             <span className="ml-auto flex gap-4 text-accent *:content-center max-md:*:min-h-11">
               {changed_files && <Link href={`/runs/${id}?tab=changes`}>Changes</Link>}
               <Link href={`/runs/${id}`}>Open run</Link>

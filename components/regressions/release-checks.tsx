@@ -26,9 +26,7 @@ export function ReleaseChecks({ agentId, releaseId }: { agentId: string; release
   const due = standing.data?.checks.filter(({ replay }) => !replay || (replay.verdict ?? "pass") !== "pass") ?? [];
   const actions = (
     <>
-      <ButtonLink variant="ghost" href={`/regression-checks?agent=${agentId}`}>
-        All checks
-      </ButtonLink>
+      <ButtonLink href={`/regression-checks?agent=${agentId}`}>All checks</ButtonLink>
       {due.length > 0 && (
         <Button permission="regressions.run" pending={replay.isPending} onClick={() => replay.mutate(input)}>
           <RotateCw />
