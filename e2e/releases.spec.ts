@@ -76,7 +76,7 @@ test("on a phone, an automatic rollback is seen, and the agent is frozen and rol
   await world.api.post("/runs", { agent_id: "helper", input: "Wait for me." });
 
   await page.goto(world.url);
-  await page.getByRole("link", { name: "Reins rolled back helper v3" }).click();
+  await page.getByRole("link", { name: "Reins rolled back helper v3", exact: true }).click();
   await expect(page.getByText("The canary is worse than stable", { exact: true })).toBeVisible();
   await expect(page.getByRole("figure", { name: "Success, with its 95% interval" })).toContainText(/Canary0%/);
   await press(page, "Dismiss");

@@ -59,17 +59,15 @@ function RevisionRow({ saved, current, serving, reliability, onEdit }: RevisionR
     <Row
       leading={<GitCommitVertical />}
       title={<code>{short}</code>}
-      badges={
-        <>
-          {current && <Badge tone="active">Current</Badge>}
-          {serving && <ServingBadge release={serving} />}
-        </>
-      }
+      badges={current && <Badge tone="active">Current</Badge>}
       detail={<ReliabilityFigure reliability={reliability} />}
       meta={
-        <span>
-          {author} · <RelativeTime at={created_at} />
-        </span>
+        <>
+          {serving && <ServingBadge release={serving} />}
+          <span>
+            {author} · <RelativeTime at={created_at} />
+          </span>
+        </>
       }
       actions={view}
     />

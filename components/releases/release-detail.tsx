@@ -44,7 +44,7 @@ export function ReleaseDetail({ release }: { release: ReleaseView }): ReactNode 
         tabs={[
           { value: "definition", label: "Definition", content: <ReleaseDiff release={release} /> },
           { value: "runs", label: "Runs", content: <ReleaseRuns release={release} /> },
-          { value: "checks", label: "Regression checks", content: <ReleaseChecks {...subject} /> },
+          { value: "checks", label: "Checks", content: <ReleaseChecks {...subject} /> },
           { value: "backtest", label: "Backtest", content: <Backtest {...subject} /> },
         ]}
       />

@@ -22,14 +22,26 @@ import { beforeTraffic } from "@/lib/releases/states";
 
 type RunProps = { release: ReleaseSummary; run: ReleaseRunView };
 
-function detailOf({ status, verification, accepted_by, error, waiting_on }: ReleaseRunView): string {
+function detailOf({ status, verification, accepted_by, error, waiting_on, simulation }: ReleaseRunView): string {
   if (accepted_by) {
     return `Accepted by ${accepted_by}`;
   }
   if (status === "succeeded" && verification) {
-    return statuses.verification[verification].label;
+    return `${statuses.verification[verification].label}${simulation ? " in simulation" : ""}`;
   }
   return error ?? waiting_on ?? statuses.run[status].label;
+}
+
+/** Only a real run that was verified or accepted may look like a pass. */
+function RunIcon({ run: { status, simulation, verification, accepted_by } }: { run: ReleaseRunView }): ReactNode {
+  if (status !== "succeeded" || verification === null || accepted_by !== null) {
+    return <Status of="run" value={status} as="icon" />;
+  }
+  return simulation ? (
+    <Status of="origin" value="simulation" as="icon" />
+  ) : (
+    <Status of="verification" value={verification} as="icon" />
+  );
 }
 
 function Accept({ release, run }: RunProps): ReactNode {
@@ -59,7 +71,7 @@ function RunRow({ release, run }: RunProps): ReactNode {
   return (
     <Row
       href={`/runs/${run.id}`}
-      leading={<Status of="run" value={run.status} as="icon" />}
+      leading={<RunIcon run={run} />}
       title={titleOf(run)}
       detail={detailOf(run)}
       meta={

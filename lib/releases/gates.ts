@@ -36,7 +36,11 @@ async function regressions(reader: Reader, release: Release): Promise<Requiremen
   const { total, failing, pending } = await regressionStanding(reader, release);
   const checks = plural(total, "accepted regression check");
   if (failing + pending === 0) {
-    return { id: "regressions", met: true, text: total > 0 ? `Passes ${checks}` : "No regression check is accepted" };
+    return {
+      id: "regressions",
+      met: true,
+      text: total > 0 ? `Passes ${checks}` : "Has no accepted regression check to pass",
+    };
   }
   const lacks = failing > 0 ? `fails ${failing}` : `has no result for ${pending}`;
   return { id: "regressions", met: false, text: `Needs to pass ${checks}, and ${lacks}` };

@@ -16,12 +16,16 @@ function failureRate(arms: ArmTotals[], prior: number): number {
   return (draws - successes + prior * PRIOR.draws) / (draws + PRIOR.draws);
 }
 
-/** Rounded up to ten, so as to claim no more than an estimate can. */
+/** Rounded up to tens or hundreds, so as to claim no more than an estimate can. */
 function samplesRemaining({ bets, totals: { stable, canary } }: Trial, percent: number): number | null {
   const pooled = failureRate([stable, canary], PRIOR.rate);
   const rates = { stable: failureRate([stable], pooled), canary: failureRate([canary], pooled) };
   const draws = drawsRemaining(bets, percent, rates);
-  return draws === null ? null : Math.ceil(draws / 10) * 10;
+  if (draws === null) {
+    return null;
+  }
+  const step = draws > 500 ? 100 : 10;
+  return Math.ceil(draws / step) * step;
 }
 
 function scoreOf({ totals: { stable, canary } }: Trial): string {
@@ -38,7 +42,7 @@ function undecided(trial: Trial, percent: number | null): Verdict {
   const outlook =
     remaining === null
       ? "At this share and these rates, promotion is not in sight."
-      : `At these rates, about ${remaining} more samples would show that it is not worse.`;
+      : `At these rates, it would take about ${remaining.toLocaleString("en")} more samples to advise promotion.`;
   const detail = trial.totals.samples > 0 ? `${score} ${outlook}` : `No run has been judged yet. ${outlook}`;
   return { kind: "undecided", headline: "Too early to tell", detail, samples_remaining: remaining };
 }

@@ -1,12 +1,13 @@
 import { stringify } from "yaml";
 import type { Actor } from "@/lib/access/actor";
 import { saveAgent } from "@/lib/agents/save-agent";
-import { queueSettled } from "@/lib/platform/jobs/runner";
+import { followEvents } from "@/lib/platform/events/follow";
 import { setCanary } from "@/lib/releases/canary/set-canary";
 import { promote } from "@/lib/releases/promote";
 import { startReleaseRun } from "@/lib/releases/release-runs";
 import { takeSnapshot } from "@/lib/releases/snapshot";
 import { startSingleRun } from "@/lib/runs/single-runs";
+import { runStates } from "@/lib/runs/states";
 import { agentId, modelOf, SAMPLE } from "../cast";
 import { type Story, scene } from "../story";
 
@@ -45,13 +46,24 @@ async function release(actor: Actor, model: string, system_prompt: string): Prom
   return (await takeSnapshot(actor, id)).id;
 }
 
+/** A run that takes longer than this leaves the canary's gate closed, which fails the load. */
+const WAIT_MS = 60_000;
+
+async function endOf(runId: string): Promise<void> {
+  for await (const event of followEvents(runId, 0, AbortSignal.timeout(WAIT_MS))) {
+    if (event.type === "run.status" && !runStates.open.some((status) => status === event.data.status)) {
+      return;
+    }
+  }
+}
+
 async function perform(actor: Actor): Promise<void> {
   const first = await release(actor, modelOf("triager"), FIRST_PROMPT);
   await promote(actor, { id: first, override_reason: "The sample needs a stable release to compare its canary with." });
   const second = await release(actor, SECOND_MODEL, SECOND_PROMPT);
   for (const kind of ["simulation", "candidate_run"] as const) {
     const run = await startReleaseRun(actor, { id: second, input: VAGUE }, kind);
-    await queueSettled(run.id);
+    await endOf(run.id);
   }
   await setCanary(actor, { id: second });
   const inputs = Array.from({ length: ROUNDS }, () => [...Object.keys(labels), VAGUE]).flat();
