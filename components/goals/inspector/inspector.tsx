@@ -41,7 +41,7 @@ function Standing({ node }: { node: TreeNode }): ReactNode {
 
 function Sections(inspected: Inspected): ReactNode {
   return (
-    <div className="@container @max-sm:**:[[role=tab]]:text-xs **:[[role=tablist]]:mb-4 **:[[role=tablist]]:justify-between **:[[role=tablist]]:gap-0">
+    <div className="@container @max-sm:**:[[role=tab]]:grow @max-sm:**:[[role=tab]]:text-xs **:[[role=tablist]]:mb-4 **:[[role=tablist]]:justify-between **:[[role=tablist]]:gap-0">
       <Tabs
         label="Inspector"
         tabs={[

@@ -19,6 +19,7 @@ import {
   ShieldCheck,
   Trophy,
   Undo2,
+  UserRound,
 } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
@@ -209,6 +210,20 @@ function describeSignal({ actor, data }: BeatOf<"steering.received">): LineProps
   };
 }
 
+function describeAssignment(beat: BeatOf<"proposal.assigned">): LineProps {
+  const { assignee } = beat.data;
+  const link = commitLink(beat.data);
+  const act =
+    assignee === null ? (
+      <>unassigned {link}</>
+    ) : (
+      <>
+        assigned {link} to {assignee}
+      </>
+    );
+  return { icon: UserRound, headline: sentence(nameIn(beat), act) };
+}
+
 function describeQuestion({ data: { kind, text } }: BeatOf<"question.asked">): LineProps {
   const aboutCall = CALL_QUESTIONS[kind];
   return {
@@ -330,6 +345,8 @@ export function describeBeat(beat: Exclude<Beat, { type: "run.step" }>): LinePro
           </>,
         ),
       };
+    case "proposal.assigned":
+      return describeAssignment(beat);
     case "proposal.reviewed":
       return describeReview(beat);
     case "proposal.status":

@@ -89,8 +89,15 @@ function happenings({ units, proposals, decisions }: Omit<Records, "goal" | "seq
       ? nodesOfProposal(unit, record)
       : nodeOf(record.id, unit, { kind: "steering", decision: record });
   });
-  const picked = [...units.values()].filter((unit) => unit.picked_by !== null);
-  return [...dated, ...picked.map((unit) => nodeOf(`pick-${unit.id}`, unit, { kind: "pick" }))];
+  const unplaced = new Set([...units.values()].filter((unit) => unit.picked_by !== null));
+  const pickOf = (unit: UnitView): TreeNode => nodeOf(`pick-${unit.id}`, unit, { kind: "pick" });
+  // A pick is an approval, so it follows the winner's first approved proposal, if it has one.
+  const placed = dated.flatMap((node) =>
+    node.kind === "proposal" && node.proposal.approved_by !== null && unplaced.delete(node.unit)
+      ? [node, pickOf(node.unit)]
+      : node,
+  );
+  return [...placed, ...[...unplaced].map(pickOf)];
 }
 
 /**

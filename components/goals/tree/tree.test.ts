@@ -88,16 +88,26 @@ describe("a goal's tree", () => {
     expect(outline(await look())).toEqual(["Goal", " Proposal", "  Conflict", "   Reconciliation: Needs a start"]);
   });
 
-  test("keeps an experiment's forks in place when one is picked", async () => {
-    const agent = await createAgent(() => ({ text: "An answer." }));
+  test("keeps an experiment's forks in place when one is picked, and shows the pick before what followed it", async () => {
+    const project = await addProject();
+    const agent = await createAgent(writes({ "a.txt": "ours\n" }));
     const forks = ["Be brief.", "Be thorough."].map((constraint) => ({ agent_id: agent.id, constraint }));
-    const id = await startGoal({ experiment: { strategy: "product", forks } });
+    const id = await startGoal({ project_id: project.id, experiment: { strategy: "product", forks } });
     const look = follow(id);
     const open = await look();
-    expect(outline(open)).toEqual(["Experiment: Pick a winner", " Fork", " Fork"]);
+    expect(outline(open)).toEqual(["Experiment: Pick a winner", " Fork", "  Proposal", " Fork", "  Proposal"]);
 
+    project.repository.commit({ "a.txt": "theirs\n" });
     await reins.goals.pickWinner({ id, unit_id: open.top.children[1].id });
-    expect(outline(await look())).toEqual(["Experiment", " Fork", " Fork", "  Decision"]);
+    expect(outline(await look())).toEqual([
+      "Experiment",
+      " Fork",
+      "  Proposal",
+      " Fork",
+      "  Proposal",
+      "   Decision",
+      "    Conflict: Needs a way forward",
+    ]);
   });
 
   test("drops the units of a draft that was rewritten", async () => {
