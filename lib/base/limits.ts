@@ -54,6 +54,7 @@ export const limits = {
   proofCalls: 1000,
   proofTextChars: 2000,
   schemaCheckMs: 2000,
+  oldResultChars: 2000,
   webhookRequestMs: 15_000,
   deliveryKeptMs: 7 * 24 * 60 * MINUTE,
   stepsPerChange: 8,

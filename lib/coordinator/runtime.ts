@@ -20,6 +20,7 @@ import { closeIdleConnections } from "@/lib/tools/mcp/run-connections";
 import { rememberServerSecrets } from "@/lib/tools/mcp/server";
 import { rememberResourceSecrets } from "@/lib/undo/resource";
 import { jobHandlers } from "./handlers";
+import { keepHouse } from "./housekeeping";
 
 export type RuntimeOptions = { role?: ProcessRole; leaseLost?: () => void };
 
@@ -66,6 +67,7 @@ async function takeOver(role: ProcessRole, jobs: JobRunner): Promise<void> {
   } else {
     await giveUpOnSentWrites();
     await jobs.start();
+    void keepHouse(jobs.stopping);
   }
 }
 

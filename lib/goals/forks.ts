@@ -34,6 +34,11 @@ export function labelOf({ agent_id, llm, constraint }: Variation): string | null
   return parts.join(" · ").slice(0, limits.titleLength).toWellFormed() || null;
 }
 
+/** The number in a fork's key, which a redirect keeps. An original has none, and counts as 0. */
+export function forkNumber(key: string): number {
+  return Number(/(?:^|-)fork-(\d+)$/.exec(key)?.[1] ?? 0);
+}
+
 export async function holderOf(reader: Reader, unit: Unit): Promise<Unit> {
   if (unit.rivalOf !== null) {
     return loadUnit(reader, unit.rivalOf);

@@ -26,6 +26,7 @@ const environment = z.object({
     .max(limits.concurrentRuns)
     .default(limits.concurrentRuns),
   REINS_LEASE_SECONDS: z.coerce.number("Give a number of seconds").min(1).max(3600).default(15),
+  REINS_KEEP_LOGS_DAYS: z.coerce.number("Give a number of days, or 0 to keep them all").min(0).max(36_500).default(90),
   REINS_BOOTSTRAP_TOKEN: z
     .string()
     .min(32, "Use 32 characters or more")
@@ -49,6 +50,8 @@ export type Config = {
   serverUrl: string | undefined;
   maxRuns: number;
   leaseMs: number;
+  /** 0 keeps them for good. */
+  keepLogsDays: number;
   bootstrapToken: string | undefined;
   logLevel: string;
 };
@@ -77,6 +80,7 @@ export function readConfig(variables: Record<string, string | undefined>): Confi
     serverUrl: parsed.data.REINS_URL,
     maxRuns: REINS_MAX_RUNS,
     leaseMs: parsed.data.REINS_LEASE_SECONDS * 1000,
+    keepLogsDays: parsed.data.REINS_KEEP_LOGS_DAYS,
     bootstrapToken: parsed.data.REINS_BOOTSTRAP_TOKEN,
     logLevel: parsed.data.REINS_LOG_LEVEL,
   };

@@ -6,7 +6,7 @@ import { ReinsError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { limits } from "@/lib/base/limits";
 import type { Variation } from "@/lib/goals/experiment";
-import { holderOf, labelOf, llmOf, openRivals } from "@/lib/goals/forks";
+import { forkNumber, holderOf, labelOf, llmOf, openRivals } from "@/lib/goals/forks";
 import { reopenGoal } from "@/lib/goals/goal";
 import { goalStates } from "@/lib/goals/states";
 import { dependencyIds, loadUnit } from "@/lib/goals/units";
@@ -113,8 +113,8 @@ async function placeFor(tx: Tx, origin: Unit, { forkReason }: StartingPoint, var
       `This work has the limit of ${limits.forksPerExperiment} open forks. Pick a winner, or cancel one.`,
     );
   }
-  // A holder that won its place was a fork too, and keeps its number.
-  const number = (await tx.unit.count({ where: { rivalOf: holder.id } })) + (holder.pickedBy ? 2 : 1);
+  const rivals = await tx.unit.findMany({ where: { rivalOf: holder.id }, select: { key: true } });
+  const number = Math.max(...[holder, ...rivals].map((one) => forkNumber(one.key))) + 1;
   const label = labelOf(variation) ?? `fork ${number}`;
   return {
     key: origin.parentId === null ? `fork-${number}` : `${holder.key}-fork-${number}`,

@@ -1,9 +1,9 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import type { Prisma } from "@/prisma/generated/client";
 import { config, dataPath } from "../config";
 import { singleton } from "../singleton";
 import { releaseFolder, takeFolder } from "./folder-lock";
-import { openSqlite } from "./sqlite";
+import { DATABASE_FILE, openSqlite } from "./sqlite";
 import type { Cluster, ProcessRole, Store } from "./store";
 
 /** What reads need. A transaction is one too, so a query can run inside or outside one. */
@@ -17,12 +17,18 @@ export async function openDatabase(role: ProcessRole = "server"): Promise<void> 
     throw new Error("A worker needs the servers' PostgreSQL database. Set REINS_DATABASE_URL.");
   }
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  if (!takeFolder() && (role === "worker" || !databaseUrl)) {
+  if (role !== "guest" && !takeFolder() && (role === "worker" || !databaseUrl)) {
     throw new Error(`Another Reins ${role} is using ${dataDir}. Stop it, or set REINS_DATA_DIR.`);
+  }
+  if (databaseUrl && role === "server" && existsSync(dataPath(DATABASE_FILE))) {
+    releaseFolder();
+    throw new Error(
+      `${dataDir} holds an instance on SQLite. Run "reins move" to bring it along, or use another folder.`,
+    );
   }
   state.open = databaseUrl
     ? await (await import("./postgres/open")).openPostgres(databaseUrl, role)
-    : await openSqlite(dataPath("reins.db"));
+    : await openSqlite(dataPath(DATABASE_FILE), role !== "guest");
 }
 
 export async function closeDatabase(): Promise<void> {

@@ -30,6 +30,12 @@ test("applies only the migrations that a database has not had", () => {
   expect(column(file, "SELECT id FROM parent")).toEqual([1, 2]);
 });
 
+test("keeps a copy of the database as it was before a migration", () => {
+  const file = migrated(FIRST);
+  migrate(file, [FIRST, "DELETE FROM parent"]);
+  expect(column(path.join(file, "../backups/before-migration-2.db"), "SELECT id FROM parent")).toEqual([1]);
+});
+
 test("a failed upgrade leaves the database as it was", () => {
   const file = migrated(FIRST);
   expect(() => migrate(file, [FIRST, "INSERT INTO parent VALUES (2)", "NONSENSE"])).toThrow("syntax error");

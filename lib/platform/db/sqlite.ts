@@ -1,14 +1,25 @@
+import { existsSync } from "node:fs";
 import { PrismaClient } from "@/prisma/generated/client";
+import { migrations } from "@/prisma/generated/migrations";
 import { migrate } from "./migrate";
 import { SqliteAdapter } from "./sqlite-adapter";
 import type { Store } from "./store";
+
+export const DATABASE_FILE = "reins.db";
+
+export function movedName(file: string): string {
+  return `${file}.moved`;
+}
 
 /**
  * The adapter has one connection per client, on which a read would see another caller's open transaction
  * and a plain write would be rolled back with it. So the reader has a connection of its own.
  */
-export async function openSqlite(file: string): Promise<Store> {
-  migrate(file);
+export async function openSqlite(file: string, mayMigrate = true): Promise<Store> {
+  if (!existsSync(file) && existsSync(movedName(file))) {
+    throw new Error("This instance has moved to PostgreSQL. Set REINS_DATABASE_URL.");
+  }
+  migrate(file, migrations, mayMigrate);
   const writer = new PrismaClient({ adapter: new SqliteAdapter({ url: file }) });
   await writer.$executeRaw`PRAGMA synchronous = FULL`;
   // Otherwise what a savepoint would restore spills into a temporary file.

@@ -2,8 +2,11 @@ import type { Pool } from "pg";
 import type { Prisma, PrismaClient } from "@/prisma/generated/client";
 import type { PeerMessage } from "./peers";
 
-/** A server answers requests. A worker only executes runs, and needs PostgreSQL. */
-export type ProcessRole = "server" | "worker";
+/**
+ * A server answers requests. A worker only executes runs, and needs PostgreSQL. A guest is a command that works on the
+ * database beside them, so it takes no folder and migrates nothing.
+ */
+export type ProcessRole = "server" | "worker" | "guest";
 
 /** What lets several processes share one database. */
 export type Cluster = {
@@ -22,3 +25,18 @@ export type Cluster = {
 
 /** An open database. One client only reads, and the other only transacts. */
 export type Store = { reader: PrismaClient; writer: PrismaClient; cluster: Cluster | null; close(): Promise<void> };
+
+/** Opens two databases for the length of `work`. */
+export async function usingStores<Result>(
+  openFirst: () => Promise<Store>,
+  openSecond: () => Promise<Store>,
+  work: (first: Store, second: Store) => Promise<Result>,
+): Promise<Result> {
+  const first = await openFirst();
+  try {
+    const second = await openSecond();
+    return await work(first, second).finally(second.close);
+  } finally {
+    await first.close();
+  }
+}

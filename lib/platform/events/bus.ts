@@ -28,11 +28,16 @@ export function publish(notice: Notice): void {
   bus.emit("notice", notice);
 }
 
-export function publishOutput(output: Output): void {
-  publish(output);
+/** For news that no event carries. It reaches this process's peers too, as `relayed`. */
+export function broadcast(notice: Notice, relayed = notice): void {
+  publish(notice);
   cluster()
-    ?.tell([{ kind: "notice", notice: { ...output, text: output.text.slice(-RELAYED_CHARS).toWellFormed() } }])
-    .catch((error: unknown) => log().debug({ err: error }, "Live output could not be passed on."));
+    ?.tell([{ kind: "notice", notice: relayed }])
+    .catch((error: unknown) => log().debug({ err: error }, "A notice could not be passed on."));
+}
+
+export function publishOutput(output: Output): void {
+  broadcast(output, { ...output, text: output.text.slice(-RELAYED_CHARS).toWellFormed() });
 }
 
 /** Returns the function that ends the subscription. */

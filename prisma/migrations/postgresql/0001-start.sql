@@ -376,6 +376,7 @@ CREATE TABLE "Run" (
     "failure" TEXT,
     "waitingOn" TEXT,
     "paused" BOOLEAN NOT NULL DEFAULT false,
+    "trimmed" BOOLEAN NOT NULL DEFAULT false,
     "heeded" BOOLEAN NOT NULL DEFAULT false,
     "workedMs" INTEGER NOT NULL DEFAULT 0,
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,

@@ -5,11 +5,6 @@ ALTER TABLE "Agent" ADD COLUMN "canaryRevision" TEXT;
 ALTER TABLE "Agent" ADD COLUMN "stableRevision" TEXT;
 
 -- AlterTable
-ALTER TABLE "Run" ADD COLUMN "drawId" TEXT;
-ALTER TABLE "Run" ADD COLUMN "releaseId" TEXT;
-ALTER TABLE "Run" ADD COLUMN "replayId" TEXT;
-
--- AlterTable
 ALTER TABLE "Question" ADD COLUMN "about" TEXT;
 
 -- AlterTable
@@ -312,6 +307,49 @@ CREATE TABLE "new_AgentRevision" (
 INSERT INTO "new_AgentRevision" ("agentId", "authorId", "createdAt", "definition", "hash", "yaml") SELECT "agentId", "authorId", "createdAt", "definition", "hash", "yaml" FROM "AgentRevision";
 DROP TABLE "AgentRevision";
 ALTER TABLE "new_AgentRevision" RENAME TO "AgentRevision";
+CREATE TABLE "new_Run" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "status" TEXT NOT NULL,
+    "version" INTEGER NOT NULL DEFAULT 0,
+    "role" TEXT NOT NULL,
+    "agentId" TEXT NOT NULL,
+    "revision" TEXT NOT NULL,
+    "projectId" TEXT,
+    "goalId" TEXT,
+    "unitId" TEXT,
+    "startedById" TEXT NOT NULL,
+    "releaseId" TEXT,
+    "replayId" TEXT,
+    "drawId" TEXT,
+    "simulation" BOOLEAN NOT NULL DEFAULT false,
+    "scripted" BOOLEAN NOT NULL DEFAULT false,
+    "input" TEXT NOT NULL,
+    "allowance" TEXT NOT NULL,
+    "parentStepId" TEXT,
+    "baseCommit" TEXT,
+    "baseTree" TEXT,
+    "headCommit" TEXT,
+    "headTree" TEXT,
+    "output" TEXT,
+    "submission" TEXT,
+    "error" TEXT,
+    "failure" TEXT,
+    "waitingOn" TEXT,
+    "paused" BOOLEAN NOT NULL DEFAULT false,
+    "trimmed" BOOLEAN NOT NULL DEFAULT false,
+    "heeded" BOOLEAN NOT NULL DEFAULT false,
+    "workedMs" INTEGER NOT NULL DEFAULT 0,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "finishedAt" DATETIME
+);
+INSERT INTO "new_Run" ("agentId", "allowance", "baseCommit", "baseTree", "createdAt", "error", "failure", "finishedAt", "goalId", "headCommit", "headTree", "heeded", "id", "input", "output", "parentStepId", "paused", "projectId", "revision", "role", "scripted", "simulation", "startedById", "status", "submission", "unitId", "version", "waitingOn", "workedMs") SELECT "agentId", "allowance", "baseCommit", "baseTree", "createdAt", "error", "failure", "finishedAt", "goalId", "headCommit", "headTree", "heeded", "id", "input", "output", "parentStepId", "paused", "projectId", "revision", "role", "scripted", "simulation", "startedById", "status", "submission", "unitId", "version", "waitingOn", "workedMs" FROM "Run";
+DROP TABLE "Run";
+ALTER TABLE "new_Run" RENAME TO "Run";
+CREATE INDEX "Run_unitId_id_idx" ON "Run"("unitId", "id");
+CREATE INDEX "Run_goalId_id_idx" ON "Run"("goalId", "id");
+CREATE INDEX "Run_agentId_id_idx" ON "Run"("agentId", "id");
+CREATE INDEX "Run_releaseId_id_idx" ON "Run"("releaseId", "id");
+CREATE INDEX "Run_status_id_idx" ON "Run"("status", "id");
 CREATE TABLE "new_Proposal" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "status" TEXT NOT NULL,
@@ -439,9 +477,6 @@ CREATE INDEX "Delivery_createdAt_idx" ON "Delivery"("createdAt");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Delivery_webhookId_messageId_key" ON "Delivery"("webhookId", "messageId");
-
--- CreateIndex
-CREATE INDEX "Run_releaseId_id_idx" ON "Run"("releaseId", "id");
 
 -- CreateIndex
 CREATE INDEX "Unit_rivalOf_idx" ON "Unit"("rivalOf");

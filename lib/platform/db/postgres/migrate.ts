@@ -1,21 +1,20 @@
 import { runMigrations } from "graphile-worker";
 import type { Pool } from "pg";
 import { postgresMigrations } from "@/prisma/generated/migrations";
+import { checkVersion } from "../versions";
 import { graphileLogger } from "./graphile-logger";
 
 /** The advisory lock that every writing transaction holds. */
 export const WRITE_LOCK = "SELECT pg_advisory_xact_lock(1919248750, 0)";
 
 /** Brings a database up to date in one transaction, however many processes start at once. */
-export async function migratePostgres(pool: Pool, steps: readonly string[] = postgresMigrations): Promise<void> {
+export async function migratePostgres(pool: Pool, mayMigrate = true): Promise<void> {
   const client = await pool.connect();
   try {
     await client.query(`BEGIN; ${WRITE_LOCK}; CREATE TABLE IF NOT EXISTS "_Migration" (number integer PRIMARY KEY)`);
     const applied = (await client.query('SELECT number FROM "_Migration"')).rows.length;
-    if (applied > steps.length) {
-      throw new Error("The database was written by a newer version of Reins. Upgrade Reins to open it.");
-    }
-    for (const [index, sql] of steps.slice(applied).entries()) {
+    checkVersion("The database", applied, postgresMigrations.length, mayMigrate);
+    for (const [index, sql] of postgresMigrations.slice(applied).entries()) {
       await client.query(sql);
       await client.query('INSERT INTO "_Migration" VALUES ($1)', [applied + index + 1]);
     }

@@ -51,7 +51,7 @@ export async function openPostgres(url: string, role: ProcessRole): Promise<Stor
     await session.open().catch((cause: unknown) => {
       throw new Outage(`REINS_DATABASE_URL: Reins cannot connect to PostgreSQL. ${describe(cause)}`, { cause });
     });
-    await migratePostgres(pools.other);
+    await migratePostgres(pools.other, role === "server");
   } catch (error) {
     await disconnect();
     throw error;
