@@ -4,11 +4,18 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect } from "@playwright/test";
 import { createRepository, openRepository, scratchFolder } from "@/lib/testing/repository";
-import { freePort } from "@/lib/testing/server";
+import { freePort, startServer } from "@/lib/testing/server";
 import { expectAccessible, fill, press } from "./goal-fixture";
 import { ESCAPES, test } from "./terminal-fixture";
 
 const ACTIVE = /[^\P{Cc}\n\t]|\u202e/u;
+
+function valuesIn(out) {
+  return out
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+}
 
 test("reins leads from a sentence in a repository to a landed commit, and says why it is there", async ({ world }) => {
   const { reins, api } = world;
@@ -28,12 +35,7 @@ test("reins leads from a sentence in a repository to a landed commit, and says w
   expect((await reins(["approve", proposal.id, "--commit", proposal.base_commit])).code).toBe(5);
   expect((await reins(["approve", proposal.id, "--commit", proposal.commit.slice(0, 12)])).code).toBe(0);
   const watched = await reins(["watch", proposal.goal_id, "--json"]);
-  const values = watched.out
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  expect(values.pop().status).toBe("succeeded");
-  expect(values.map(({ seq }) => seq)).toEqual(values.map((_, index) => index + 1));
+  expect(valuesIn(watched.out).at(-1).status).toBe("succeeded");
 
   const why = await reins(["why", "note.txt:1"], here);
   expect(why.out).toMatch(new RegExp(`Leave a note.*${proposal.run_ids[0]}.*Approved by`, "s"));
@@ -58,6 +60,28 @@ test("on a terminal, a person approves the commit that they were shown and no la
   expect((await world.onTerminal(["approve", first.goal_id], [() => ""])).code).toBe(1);
   expect((await world.onTerminal(["approve", first.goal_id], [() => "y"])).code).toBe(0);
   expect((await world.api.get(`/proposals/${second.id}`)).approved_by).not.toBeNull();
+});
+
+test("a watch outlasts a restart of the server, and misses and repeats nothing", async ({ world }) => {
+  const { server, gate, model } = world;
+  let answer: () => void;
+  gate.opened = new Promise((resolve) => {
+    answer = resolve;
+  });
+  const asked = model.requests.length;
+  await world.addProject("restarted");
+  const watching = world.reins(["run", "Leave a note", "--project", "restarted", "--watch", "--json"]);
+  await expect.poll(() => model.requests.length).toBeGreaterThan(asked);
+  await server.stop();
+  answer();
+  world.server = await startServer({ dataDir: server.dataDir, env: { PORT: new URL(server.url).port } });
+
+  const { code, out, err } = await watching;
+  expect({ code, err }).toEqual({ code: 0, err: "The connection was lost. Trying again.\n" });
+  const values = valuesIn(out);
+  const { id, status } = values.pop();
+  expect(status).toBe("waiting");
+  expect(values).toEqual((await world.api.get(`/goals/${id}/events`)).items);
 });
 
 test("agents and tasks come from files, and each kind of failure has its exit code", async ({ world }) => {

@@ -27,7 +27,8 @@ function script({ messages }) {
 
 async function startWorld() {
   const server = await startServer();
-  const model = await startModelServer(script);
+  const gate = { opened: Promise.resolve() };
+  const model = await startModelServer((request) => gate.opened.then(() => script(request)));
   const env = {
     ...process.env,
     REINS_URL: server.url,
@@ -87,7 +88,7 @@ async function startWorld() {
 
   const reins = (args, options = {}) => exec(BIN, args, options);
   const token = async (...roles) => (await api.post("/tokens", { name: "Test", roles })).token;
-  return { server, model, api, exec, reins, onTerminal, addProject, pendingProposal, propose, token };
+  return { server, model, gate, api, exec, reins, onTerminal, addProject, pendingProposal, propose, token };
 }
 
 /** One server with an agent, for tests that each add a project of their own. */
