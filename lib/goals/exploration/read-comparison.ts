@@ -10,7 +10,7 @@ import { loadProposal } from "@/lib/proposals/proposal";
 import type { ChangedFile } from "@/lib/proposals/schema";
 import { showProposal } from "@/lib/proposals/views";
 import type { Unit } from "@/prisma/generated/client";
-import { holderOf } from "../forks";
+import { forkNumber, holderOf } from "../forks";
 import { loadGoal } from "../goal";
 import { staffing, type UnitView } from "../schema";
 import { unfinished } from "../states";
@@ -29,9 +29,9 @@ async function holderFor(unit: Unit): Promise<Unit> {
   return holderOf(db(), fork ?? unit);
 }
 
-/** The number in a fork's key, which a redirect keeps. The original has none, and counts as 0. */
+/** A person may give a task any key, so only a fork's is read for a number. */
 function numberOf({ key, fork_reason }: UnitView): number {
-  return fork_reason === null ? 0 : Number(/(?:^|-)fork-(\d+)$/.exec(key)?.[1] ?? 0);
+  return fork_reason === null ? 0 : forkNumber(key);
 }
 
 /** A fork that was redirected is left out, since its successor stands for it. */
