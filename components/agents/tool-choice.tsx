@@ -57,9 +57,9 @@ export function ToolChoice({ draft, path, label, hint }: ToolChoiceProps): React
         onChange={() => choose(chosen ? undefined : (listAt(["tools"]) ?? toolNames))}
       />
       {chosen && (
-        <fieldset aria-label={label} className="min-w-0 space-y-3 pl-6">
+        <fieldset aria-label={label} className="min-w-0 space-y-3 pt-1 pl-6">
           {groups.map(({ title, options }) => (
-            <fieldset key={title} className="grid min-w-0 gap-x-4 sm:grid-cols-2 lg:grid-cols-3">
+            <fieldset key={title} className="grid min-w-0 gap-x-4 sm:grid-cols-2">
               <legend className="mb-0.5 text-muted text-xs">{title}</legend>
               {options.map(({ name, label: shown, note }) => (
                 <Checkbox
@@ -67,7 +67,7 @@ export function ToolChoice({ draft, path, label, hint }: ToolChoiceProps): React
                   aria-label={name}
                   label={
                     <>
-                      <code title={name} className="truncate">
+                      <code title={name} className="wrap-anywhere min-w-0">
                         {shown}
                       </code>
                       {note && <span className="shrink-0 text-muted text-xs">{note}</span>}

@@ -23,7 +23,7 @@ export function CallStatus({ status, effect }: Pick<Call, "status" | "effect">):
 export function CallLabel({ call: { name, subject, status, effect } }: { call: Call }): ReactNode {
   const Icon = icons[status];
   return (
-    <span className="flex min-w-0 grow items-center gap-2">
+    <span className="flex min-w-0 grow items-center gap-2 overflow-hidden">
       <Icon className={status === "succeeded" ? "size-3.5 text-muted" : "size-3.5 text-danger"} />
       <code className="truncate text-xs">
         {name} <span className="text-muted">{subject}</span>

@@ -35,11 +35,7 @@ export function UncertainWrite({ id, tool, input, cause, subject }: UncertainWri
         effect, the agent may make the call anew.
       </p>
       <Field label="Notes for the agent">
-        <Input
-          value={notes}
-          placeholder="Optional, such as the id of what it made"
-          onChange={({ target }) => setNotes(target.value)}
-        />
+        <Input value={notes} placeholder="Optional" onChange={({ target }) => setNotes(target.value)} />
       </Field>
       <FormError error={settle.error} />
       <NeedActions>

@@ -25,7 +25,7 @@ export async function recordExchange(tx: Tx, id: string, { status, failed, text 
   });
   const write = await tx.toolWrite.findUniqueOrThrow({ where: { id }, include: { run: true } });
   if (count > 0 && status === "unknown") {
-    announce(tx, write, text);
+    announce(tx, write, `Cause: ${text}`);
   }
   return write;
 }
