@@ -17,7 +17,7 @@ export function BudgetLeft({ goal: { budget, counted_usd, spent_usd }, ...fields
     <div className="rounded-lg border bg-subtle px-3 pt-2.5 pb-1.5 has-open:pb-3">
       <p>
         A fork spends the goal's budget. <span className="font-medium tabular-nums">{formatUsd(left)}</span> of{" "}
-        {formatUsd(ceiling)} is left{spent_usd === null && ", not counting calls of unknown cost"}.
+        {formatUsd(ceiling)} is left{spent_usd === null && ", as far as costs are known"}.
       </p>
       <Disclosure summary="Raise the budget" open={left === 0}>
         <BudgetFields of="goal" {...fields} />
