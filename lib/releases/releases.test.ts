@@ -433,3 +433,15 @@ it("tells who did what, newest first, a page at a time", async () => {
   ]);
   expect(rest).toMatchObject({ items: [{ text: "took the snapshot v1" }], next_cursor: null });
 });
+
+it("is shown by the sample, as a live canary that removing the sample clears away", async () => {
+  const agentId = "sample-triager";
+  await reins.sample.load();
+  const release = await read((await reins.agents.get({ id: agentId })).canary);
+  expect(release.evidence).toMatchObject({ samples: 16, canary: { failed: 0 }, verdict: { kind: "undecided" } });
+
+  await reins.sample.remove();
+
+  expect((await reins.releases.list({ agent_id: agentId })).items).toEqual([]);
+  expect(await db().draw.count({ where: { agentId } })).toBe(0);
+});

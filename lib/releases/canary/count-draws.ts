@@ -1,7 +1,7 @@
 import { limits } from "@/lib/base/limits";
 import { ledgers, spendOf } from "@/lib/models/budget/ledgers";
 import { type Tx, transact } from "@/lib/platform/db/transact";
-import { publish } from "@/lib/platform/events/bus";
+import { broadcast } from "@/lib/platform/events/bus";
 import { agentStream } from "@/lib/platform/events/log";
 import type { Draw, Release } from "@/prisma/generated/client";
 import { recordAct } from "../history";
@@ -78,7 +78,7 @@ export async function onDrawSettled({ drawId }: { drawId: string }): Promise<voi
   });
   if (agentId) {
     // Counting appends no event, and open pages must still hear of it.
-    publish({ kind: "appended", stream: agentStream(agentId), types: [] });
+    broadcast({ kind: "appended", stream: agentStream(agentId), types: [] });
   }
 }
 
