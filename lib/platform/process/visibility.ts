@@ -50,7 +50,7 @@ export async function visibilityFor(confinement: Confinement): Promise<Visibilit
   const wanted = [
     ...mountsOf("hidden", ["/", homedir()]),
     ...mountsOf("read", [...(await systemPaths()), ...readablePaths]),
-    ...mountsOf("hidden", [config().dataDir]),
+    ...mountsOf("hidden", [config().dataDir, config().keysDir]),
     ...mountsOf("private", ["/proc", "/dev", "/tmp", "/var/tmp"]),
     ...mountsOf("write", [workspace, home, ...writablePaths]),
   ];

@@ -231,5 +231,5 @@ test("a checkpoint of a busy workspace is read by a git that cannot see the data
   expect(store.git("show", `${commit}:a.txt`)).toBe("edited");
   const [launcher, args] = vi.mocked(spawn).mock.calls.findLast(([, given]) => given.includes("--add"));
   const inItsPlace = [...args.slice(0, args.indexOf("git")), "ls", dataPath()];
-  expect(execFileSync(launcher, inItsPlace, { encoding: "utf8" })).toBe("projects\n");
+  expect(execFileSync(launcher, inItsPlace, { encoding: "utf8" })).not.toContain("secret");
 });

@@ -135,7 +135,7 @@ describe("a grant", () => {
     const server = await startModelServer(() => ({}));
     onTestFinished(server.close);
     const probe = `fetch("${server.url}/models").then(() => "reached", () => "cut off").then((net) =>
-      console.log(net, process.env.TOKEN, fs.existsSync("${dataPath("keys")}")))`;
+      console.log(net, process.env.TOKEN, fs.existsSync("${dataPath("keys", "master.key")}")))`;
     const id = await addAgent({ kind: "command", command: ["node", "-e", probe] });
     const output = async (simulation = false) => (await finishedRun({ agent_id: id, input: "Go.", simulation })).output;
     expect(await output()).toBe("cut off undefined false");
