@@ -34,6 +34,26 @@ export const eventBody = z.discriminatedUnion("type", [
     id: z.string(),
     action: z.enum(["created", "updated", "removed"]),
   }),
+  event("access.changed", {
+    action: z.enum([
+      "signed_in",
+      "sign_in_failed",
+      "signed_out",
+      "invited",
+      "invitation_revoked",
+      "joined",
+      "roles_changed",
+      "removed",
+      "password_changed",
+      "reset_issued",
+      "password_reset",
+      "identity_linked",
+    ]),
+    /** Whose access it is. */
+    email: z.string(),
+    /** The way in, or the roles. */
+    detail: z.string().nullable(),
+  }),
   event("goal.created", { title: z.string() }),
   event("goal.edited", { fields: z.array(z.string()) }),
   event("goal.status", status),

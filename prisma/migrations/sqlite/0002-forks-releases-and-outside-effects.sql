@@ -1,4 +1,7 @@
 -- AlterTable
+ALTER TABLE "User" ADD COLUMN "removedAt" DATETIME;
+
+-- AlterTable
 ALTER TABLE "Agent" ADD COLUMN "canaryId" TEXT;
 ALTER TABLE "Agent" ADD COLUMN "canaryPercent" INTEGER;
 ALTER TABLE "Agent" ADD COLUMN "canaryRevision" TEXT;
@@ -32,6 +35,41 @@ CREATE TABLE "Worker" (
     "poolId" TEXT,
     "startedAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "seenAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "userId" TEXT NOT NULL,
+    "expiresAt" DATETIME NOT NULL,
+    CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Identity" (
+    "issuer" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+
+    PRIMARY KEY ("issuer", "subject"),
+    CONSTRAINT "Identity_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "AccessLink" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "email" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "roles" TEXT,
+    "authorId" TEXT,
+    "expiresAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "SignInTally" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "attempts" INTEGER NOT NULL,
+    "until" DATETIME NOT NULL
 );
 
 -- CreateTable
@@ -393,6 +431,21 @@ CREATE INDEX "Proposal_landedCommit_idx" ON "Proposal"("landedCommit");
 CREATE INDEX "Proposal_projectId_candidateSeq_idx" ON "Proposal"("projectId", "candidateSeq");
 PRAGMA foreign_keys=ON;
 PRAGMA defer_foreign_keys=OFF;
+
+-- CreateIndex
+CREATE INDEX "Session_userId_idx" ON "Session"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Identity_userId_issuer_key" ON "Identity"("userId", "issuer");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "AccessLink_email_key" ON "AccessLink"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "AccessLink_hash_key" ON "AccessLink"("hash");
+
+-- CreateIndex
+CREATE INDEX "SignInTally_until_idx" ON "SignInTally"("until");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Draw_runId_key" ON "Draw"("runId");
