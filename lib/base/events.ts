@@ -30,6 +30,8 @@ export const eventBody = z.discriminatedUnion("type", [
       "webhook",
       "regression_check",
       "backtest",
+      "device",
+      "notifications",
     ]),
     id: z.string(),
     action: z.enum(["created", "updated", "removed"]),

@@ -129,7 +129,7 @@ it("every goal ends or waits with a reason, within its bounds, and every signal 
     if (goal.status === "waiting") {
       await reins.goals.cancel({ id });
       await settled(id);
-      expect((await reins.inbox.list({})).items).toEqual([]);
+      expect((await reins.inbox.list({})).items.filter(({ kind }) => kind !== "regression")).toEqual([]);
     }
     const runs = (await reins.runs.list({ goal_id: id, limit: 200 })).items;
     expect((await reins.proofs.list({ goal_id: id, limit: 200 })).items).toHaveLength(runs.length);

@@ -6,7 +6,7 @@ import type { Member } from "@/lib/platform/cluster/member";
 import { closeDatabase, cluster, openDatabase } from "@/lib/platform/db/connection";
 import { type PeerMessage, peers } from "@/lib/platform/db/peers";
 import type { ProcessRole } from "@/lib/platform/db/store";
-import { JobRunner } from "@/lib/platform/jobs/runner";
+import { type JobHandler, JobRunner } from "@/lib/platform/jobs/runner";
 import { log } from "@/lib/platform/log";
 import { singleton } from "@/lib/platform/singleton";
 import { rememberProjectSecrets } from "@/lib/projects/project";
@@ -22,25 +22,32 @@ import { rememberResourceSecrets } from "@/lib/undo/resource";
 import { jobHandlers } from "./handlers";
 import { keepHouse } from "./housekeeping";
 
-export type RuntimeOptions = { role?: ProcessRole; leaseLost?: () => void };
+/** Work for the keeper from a folder that comes after this one. `keep` ends soon after `stop` aborts, and never rejects. */
+export type Duty = { handlers: JobHandler[]; keep(stop: AbortSignal): Promise<void> };
 
-const state = singleton<{ jobs?: JobRunner; member?: Member }>("runtime", () => {
+export type RuntimeOptions = { role?: ProcessRole; leaseLost?: () => void; duty?: Duty };
+
+const state = singleton<{ jobs?: JobRunner; member?: Member; keeping?: Promise<void> }>("runtime", () => {
   peers.on("message", learnNewSecrets);
   return {};
 });
 
 /** Opens the data folder and picks up every job that the last process left, however it ended. */
-export async function startRuntime({ role = "server", leaseLost = () => {} }: RuntimeOptions = {}): Promise<void> {
+export async function startRuntime({
+  role = "server",
+  leaseLost = () => {},
+  duty,
+}: RuntimeOptions = {}): Promise<void> {
   await openDatabase(role);
   try {
-    await takeUpWork(role, leaseLost);
+    await takeUpWork(role, leaseLost, duty);
   } catch (error) {
     await stopRuntime();
     throw error;
   }
 }
 
-async function takeUpWork(role: ProcessRole, leaseLost: () => void): Promise<void> {
+async function takeUpWork(role: ProcessRole, leaseLost: () => void, duty?: Duty): Promise<void> {
   const shared = cluster();
   if (shared) {
     await checkIdentity(role);
@@ -48,18 +55,18 @@ async function takeUpWork(role: ProcessRole, leaseLost: () => void): Promise<voi
   await prepareProofKey();
   await rememberSecrets();
   draining.now = false;
-  const jobs = new JobRunner(jobHandlers());
+  const jobs = new JobRunner([...jobHandlers(), ...(duty?.handlers ?? [])]);
   if (shared) {
     const { Member } = await import("@/lib/platform/cluster/member");
-    state.member = new Member(shared, { jobs, leaseLost, takeOver: () => takeOver(role, jobs) });
+    state.member = new Member(shared, { jobs, leaseLost, takeOver: () => takeOver(role, jobs, duty) });
     await state.member.join();
   } else {
-    await takeOver(role, jobs);
+    await takeOver(role, jobs, duty);
   }
   state.jobs = jobs;
 }
 
-async function takeOver(role: ProcessRole, jobs: JobRunner): Promise<void> {
+async function takeOver(role: ProcessRole, jobs: JobRunner, duty?: Duty): Promise<void> {
   await reclaimWorkspaces();
   await tidyHomes();
   if (role === "worker") {
@@ -68,6 +75,7 @@ async function takeOver(role: ProcessRole, jobs: JobRunner): Promise<void> {
     await giveUpOnSentWrites();
     await jobs.start();
     void keepHouse(jobs.stopping);
+    state.keeping = duty?.keep(jobs.stopping);
   }
 }
 
@@ -95,6 +103,7 @@ export async function stopRuntime(graceMs = 0): Promise<void> {
   const runsEnded = member?.stopTakingRuns();
   await Promise.race([runsEnded, sleep(graceMs, undefined, { ref: false })]);
   await jobs?.stop();
+  await state.keeping;
   await runsEnded;
   await member?.leave();
   await closeIdleConnections();

@@ -13,8 +13,11 @@ import { createRepository, scratchFolder } from "@/lib/testing/repository";
 import { createAgent, quiet, reins, reinsAs, startGoal, withRuntime } from "@/lib/testing/runtime";
 import { repositoryPath } from "./repository";
 import { readState, writeState } from "./state";
+import { stories } from "./stories";
 
 withRuntime();
+
+const GOALS = stories.filter((story) => "goal" in story).length;
 
 afterEach(() => reins.sample.remove());
 
@@ -42,7 +45,7 @@ it("loads once however often it is asked, labels its goals and leaves the instan
 
   expect(again).toEqual({ goal_id });
   expect(await reins.sample.get()).toEqual({ loaded: true, goal_id });
-  expect((await reins.goals.list({})).items.map(({ scripted }) => scripted)).toEqual(Array(6).fill(true));
+  expect((await reins.goals.list({})).items.map(({ scripted }) => scripted)).toEqual(Array(GOALS).fill(true));
   expect((await reins.instance.get()).settings).toEqual({});
 });
 
@@ -88,7 +91,7 @@ it("starts afresh after a load that a crash cut short", async () => {
 
   await reins.sample.load();
 
-  expect((await reins.goals.list({})).items).toHaveLength(6);
+  expect((await reins.goals.list({})).items).toHaveLength(GOALS);
 });
 
 it("neither takes nor removes a project that has its id", async () => {

@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { WorkerRole } from "@/prisma/generated/client";
 import { config } from "../config";
-import { takeFolder } from "../db/folder-lock";
+import { holdsFolder, takeFolder } from "../db/folder-lock";
 import type { Cluster } from "../db/store";
 import type { JobRunner } from "../jobs/runner";
 import { log } from "../log";
@@ -78,7 +78,7 @@ export class Member {
   }
 
   async #beat(): Promise<void> {
-    if (this.#role === "web" && takeFolder()) {
+    if (this.#role === "web" && (holdsFolder() || takeFolder())) {
       await this.#takeOver();
     }
     if (await this.#renew()) {

@@ -6,16 +6,15 @@ const state = singleton<{ lock?: Database.Database }>("folder-lock", () => ({}))
 
 /** Takes the data folder if it is free, by SQLite's own file lock, which the system releases however the process ends. */
 export function takeFolder(): boolean {
-  if (!state.lock) {
-    const lock = new Database(dataPath("reins.lock"), { timeout: 0 });
-    try {
-      lock.exec("BEGIN EXCLUSIVE");
-      state.lock = lock;
-    } catch {
-      lock.close();
-    }
+  const lock = new Database(dataPath("reins.lock"), { timeout: 0 });
+  try {
+    lock.exec("BEGIN EXCLUSIVE");
+    state.lock = lock;
+    return true;
+  } catch {
+    lock.close();
+    return false;
   }
-  return holdsFolder();
 }
 
 /** False only in a server that shares the folder with the one that holds it. */

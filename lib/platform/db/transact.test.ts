@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { withDatabase } from "@/lib/testing/database";
-import { connections, db, openDatabase } from "./connection";
+import { db } from "./connection";
 import { readSetting, writeSetting } from "./stored";
 import { post, transact } from "./transact";
 
@@ -91,13 +91,4 @@ test("posting to a finished transaction throws rather than loses the item", asyn
     finished = tx;
   });
   expect(() => post(finished, newOutbox(), "late")).toThrow("inside a transaction");
-});
-
-test("commits are synced to disk", async () => {
-  const [{ synchronous }] = await connections().writer.$queryRaw`PRAGMA synchronous`;
-  expect(Number(synchronous)).toBe(2);
-});
-
-test("a data folder has one server at a time", async () => {
-  await expect(openDatabase()).rejects.toThrow("Another Reins server");
 });

@@ -904,6 +904,22 @@ CREATE TABLE "Delivery" (
     CONSTRAINT "Delivery_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "Recipient" (
+    "id" TEXT NOT NULL,
+    "userId" TEXT,
+    "name" TEXT NOT NULL,
+    "address" TEXT NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+    "told" TEXT NOT NULL,
+    "version" INTEGER NOT NULL DEFAULT 0,
+    "quietUntil" TIMESTAMP(3),
+    "error" TEXT,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Recipient_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
@@ -1126,6 +1142,12 @@ CREATE INDEX "Delivery_createdAt_idx" ON "Delivery"("createdAt");
 -- CreateIndex
 CREATE UNIQUE INDEX "Delivery_webhookId_messageId_key" ON "Delivery"("webhookId", "messageId");
 
+-- CreateIndex
+CREATE UNIQUE INDEX "Recipient_fingerprint_key" ON "Recipient"("fingerprint");
+
+-- CreateIndex
+CREATE INDEX "Recipient_userId_id_idx" ON "Recipient"("userId", "id");
+
 -- AddForeignKey
 ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -1221,3 +1243,6 @@ ALTER TABLE "Replay" ADD CONSTRAINT "Replay_backtestId_fkey" FOREIGN KEY ("backt
 
 -- AddForeignKey
 ALTER TABLE "Delivery" ADD CONSTRAINT "Delivery_webhookId_fkey" FOREIGN KEY ("webhookId") REFERENCES "Webhook"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Recipient" ADD CONSTRAINT "Recipient_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -326,6 +326,21 @@ CREATE TABLE "Delivery" (
     CONSTRAINT "Delivery_webhookId_fkey" FOREIGN KEY ("webhookId") REFERENCES "Webhook" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
+-- CreateTable
+CREATE TABLE "Recipient" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "userId" TEXT,
+    "name" TEXT NOT NULL,
+    "address" TEXT NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+    "told" TEXT NOT NULL,
+    "version" INTEGER NOT NULL DEFAULT 0,
+    "quietUntil" DATETIME,
+    "error" TEXT,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    CONSTRAINT "Recipient_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
 -- RedefineTables
 PRAGMA defer_foreign_keys=ON;
 PRAGMA foreign_keys=OFF;
@@ -530,6 +545,12 @@ CREATE INDEX "Delivery_createdAt_idx" ON "Delivery"("createdAt");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Delivery_webhookId_messageId_key" ON "Delivery"("webhookId", "messageId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Recipient_fingerprint_key" ON "Recipient"("fingerprint");
+
+-- CreateIndex
+CREATE INDEX "Recipient_userId_id_idx" ON "Recipient"("userId", "id");
 
 -- CreateIndex
 CREATE INDEX "Unit_rivalOf_idx" ON "Unit"("rivalOf");
