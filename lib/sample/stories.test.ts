@@ -160,7 +160,9 @@ it("runs a simulation that keeps its diff, and says when it is asked for anythin
   const other = await finishedRun({ agent_id: "sample-coder", input: "Rewrite it in Rust.", project_id: "sample" });
 
   expect(other).toMatchObject({ changed_files: false, output: expect.stringContaining("not in my script") });
-  const simulation = (await reins.runs.list({})).items.find((run) => run.simulation);
+  const simulation = (await reins.runs.list({ agent_id: "sample-coder" })).items.find(
+    (run) => run.simulation && run.project_id,
+  );
   expect(simulation).toMatchObject({ status: "succeeded", scripted: true, changed_files: true });
 });
 
