@@ -83,7 +83,7 @@ test("on a phone, an automatic rollback is seen, and the agent is frozen and rol
   await expect(button(page, "Dismiss")).toBeHidden();
 
   await press(page, "Freeze now");
-  await expect(dialog(page)).toContainText(/Wait for me.*First admin.*is not reversed/);
+  await expect(dialog(page)).toContainText(/Wait for me.*Bootstrap admin.*is not reversed/);
   await expectAccessible(page);
   await press(page, "Freeze helper");
   await expect(page.getByText("helper is frozen")).toBeVisible();
