@@ -18,6 +18,7 @@ const LAYERS = [
   "webhooks",
   "coordinator",
   "inbox",
+  "insights",
   "sample",
   "api",
   "cli",

@@ -1,11 +1,13 @@
 import {
   Bot,
+  ChartColumn,
   GitBranch,
   GitPullRequest,
   Inbox,
   ListChecks,
   type LucideIcon,
   Rocket,
+  ScrollText,
   Settings,
   ShieldCheck,
   Target,
@@ -31,5 +33,7 @@ export const destinations: Destination[] = [
   { href: "/regression-checks", label: "Regression checks", icon: ListChecks, tab: false },
   { href: "/runs", label: "Run proofs", icon: ShieldCheck, tab: false },
   { href: "/undo", label: "Safe Undo", icon: Undo2, tab: false },
+  { href: "/insights", label: "Insights", icon: ChartColumn, tab: false },
+  { href: "/audit", label: "Audit", icon: ScrollText, tab: false },
   { href: "/settings", label: "Settings", icon: Settings, tab: true },
 ];

@@ -56,6 +56,8 @@ export const eventBody = z.discriminatedUnion("type", [
     /** The way in, or the roles. */
     detail: z.string().nullable(),
   }),
+  /** A person's call that left no other event in their name. `operation` is its method and route. */
+  event("operation.called", { operation: z.string(), summary: z.string(), id: z.string().nullable() }),
   event("goal.created", { title: z.string() }),
   event("goal.edited", { fields: z.array(z.string()) }),
   event("goal.status", status),

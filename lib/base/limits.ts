@@ -72,6 +72,7 @@ export const limits = {
   checksPerAgent: 200,
   checksPerProposal: 10,
   inputsPerBacktest: 100,
+  insightDays: 366,
 } as const;
 
 /** What applies when an agent or a goal states nothing. */

@@ -4,6 +4,7 @@ import { db } from "../db/connection";
 import { insertRows } from "../db/insert-rows";
 import { type Outbox, post, type Tx } from "../db/transact";
 import { maskedJson } from "../masking";
+import { singleton } from "../singleton";
 import { announce } from "./announce";
 import { publish } from "./bus";
 
@@ -11,7 +12,13 @@ import { publish } from "./bus";
 export type Origin = { id: string; via: string };
 
 /** A stream is a goal's id, the id of a run outside any goal, an `agentStream`, or `INSTANCE`. */
-export type Place = { stream: string; unitId?: string | null; by?: Origin | undefined };
+export type Place = {
+  stream: string;
+  unitId?: string | null;
+  by?: Origin | undefined;
+  /** The interface, for the act of someone who is not signed in. It puts the event in the audit. */
+  via?: string;
+};
 
 export const INSTANCE = "instance";
 
@@ -63,8 +70,18 @@ const events: Outbox<Entry> = {
   toPeers: (entries) => noticesOf(entries).map((notice) => ({ kind: "notice", notice })),
 };
 
-export function append(tx: Tx, { stream, unitId = null, by }: Place, { type, data }: EventBody): void {
-  const entry = { stream, type, unitId, actorId: by?.id ?? null, via: by?.via ?? null, data: maskedJson(data) };
+const credited = singleton("credited-origins", () => new WeakSet<Origin>());
+
+/** Whether an event has been appended with this very object as its origin. */
+export function isCredited(origin: Origin): boolean {
+  return credited.has(origin);
+}
+
+export function append(tx: Tx, { stream, unitId = null, by, via = by?.via }: Place, { type, data }: EventBody): void {
+  const entry = { stream, type, unitId, actorId: by?.id ?? null, via: via ?? null, data: maskedJson(data) };
+  if (by) {
+    credited.add(by);
+  }
   post(tx, events, entry);
   announce(tx, entry);
 }

@@ -921,6 +921,21 @@ CREATE TABLE "Recipient" (
 );
 
 -- CreateIndex
+CREATE INDEX "Event_createdAt_stream_seq_idx" ON "Event"("createdAt", "stream", "seq") WHERE ("via" IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "Event_actorId_createdAt_stream_seq_idx" ON "Event"("actorId", "createdAt", "stream", "seq") WHERE ("via" IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "Event_via_createdAt_stream_seq_idx" ON "Event"("via", "createdAt", "stream", "seq") WHERE ("via" IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "Event_type_createdAt_stream_seq_idx" ON "Event"("type", "createdAt", "stream", "seq") WHERE ("via" IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "Event_stream_createdAt_seq_idx" ON "Event"("stream", "createdAt", "seq") WHERE ("via" IS NOT NULL);
+
+-- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
 -- CreateIndex

@@ -553,6 +553,21 @@ CREATE UNIQUE INDEX "Recipient_fingerprint_key" ON "Recipient"("fingerprint");
 CREATE INDEX "Recipient_userId_id_idx" ON "Recipient"("userId", "id");
 
 -- CreateIndex
+CREATE INDEX "Event_createdAt_stream_seq_idx" ON "Event"("createdAt", "stream", "seq") WHERE "via" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "Event_actorId_createdAt_stream_seq_idx" ON "Event"("actorId", "createdAt", "stream", "seq") WHERE "via" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "Event_via_createdAt_stream_seq_idx" ON "Event"("via", "createdAt", "stream", "seq") WHERE "via" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "Event_type_createdAt_stream_seq_idx" ON "Event"("type", "createdAt", "stream", "seq") WHERE "via" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "Event_stream_createdAt_seq_idx" ON "Event"("stream", "createdAt", "seq") WHERE "via" IS NOT NULL;
+
+-- CreateIndex
 CREATE INDEX "Unit_rivalOf_idx" ON "Unit"("rivalOf");
 
 -- Fill the new columns
