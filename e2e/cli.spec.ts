@@ -109,6 +109,7 @@ test("agents and tasks come from files, and each kind of failure has its exit co
     [2, "Standard input: Line 2", ["goal", "create", "--tasks", "-"], { input: "- id: a\n  promt: Go\n  prompt: Go" }],
     [2, "reins runs list", ["run", "list"]],
     [2, "No project uses this repository", ["run", "Fix it"], { cwd: createRepository().path }],
+    [2, "Cannot check", ["verify", "missing.jsonl"]],
     [3, "Set REINS_TOKEN", ["me"], { REINS_TOKEN: "" }],
     [3, "member or admin", ["run", "Fix it", "--no-project"], { REINS_TOKEN: await world.token("viewer") }],
     [4, '"code":"not_found"', ["goal", "get", "goal_none", "--json"]],

@@ -222,8 +222,10 @@ describe("what cannot be checked", () => {
 
 test("the command exits with 0, 1 or 2, and needs no data folder", async () => {
   const dataDir = path.join(tmpdir(), "absent");
+  const script = `const { verifyCommand } = await import("./lib/cli/verify.ts");
+    await verifyCommand().parseAsync(process.argv.slice(1), { from: "user" });`;
   const reins = (...args) =>
-    execa(process.execPath, ["--import", "tsx", "lib/cli/main.ts", "verify", ...args], {
+    execa(process.execPath, ["--import", "tsx", "--input-type=module", "--eval", script, "--", ...args], {
       reject: false,
       env: { REINS_DATA_DIR: dataDir },
     });
