@@ -1,14 +1,5 @@
 process.env.NEXT_TELEMETRY_DISABLED = "1";
 
-const pagePolicy = [
-  "frame-ancestors 'none'",
-  "img-src 'self' data:",
-  "media-src 'self'",
-  "object-src 'none'",
-  "base-uri 'none'",
-  "form-action 'self'",
-].join("; ");
-
 /** @type {import("next").NextConfig} */
 const config = {
   output: "standalone",
@@ -27,7 +18,6 @@ const config = {
     {
       source: "/:path*",
       headers: [
-        { key: "Content-Security-Policy", value: pagePolicy },
         { key: "Cross-Origin-Opener-Policy", value: "same-origin" },
         { key: "Permissions-Policy", value: "camera=(), geolocation=(), microphone=()" },
         { key: "Referrer-Policy", value: "same-origin" },
@@ -36,8 +26,8 @@ const config = {
       ],
     },
     {
-      // A download holds a repository's own bytes, which must never act as a page.
-      source: "/api/(v1|rpc)/:path*",
+      // A download holds a repository's own bytes, which must never act as a page. Pages get their policy in proxy.ts.
+      source: "/api/:path*",
       headers: [{ key: "Content-Security-Policy", value: "default-src 'none'; frame-ancestors 'none'" }],
     },
   ],

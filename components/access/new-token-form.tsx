@@ -6,23 +6,16 @@ import { useActor } from "@/components/api/actor";
 import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { DialogCancel } from "@/components/ui/dialog";
-import { Checkbox, Field, Input, Select } from "@/components/ui/field";
+import { Field, Input, Select } from "@/components/ui/field";
 import { Form, FormActions, FormError } from "@/components/ui/form";
 import { numberIn, textIn } from "@/components/ui/form-data";
 import { ShownOnce } from "@/components/ui/shown-once";
-import { type Role, role } from "@/lib/access/roles";
-
-const roleHints: Record<Role, string> = {
-  viewer: "Reads everything, and changes nothing.",
-  member: "Writes agents, and starts goals and runs.",
-  reviewer: "Decides on proposals.",
-  release_manager: "Starts runs.",
-  admin: "Does everything, settings included.",
-};
+import { covers, role } from "@/lib/access/roles";
+import { RoleChoice, rolesIn } from "./role-choice";
 
 export function NewTokenForm(): ReactNode {
   const held = useActor().roles;
-  const offered = role.options.filter((one) => one === "viewer" || held.includes(one) || held.includes("admin"));
+  const offered = role.options.filter((one) => covers(held, one));
   const create = useMutation(api.tokens.create.mutationOptions({ meta: { inline: true }, gcTime: 0 }));
   if (create.data) {
     return <ShownOnce label="Token" hint="Send it in the header Authorization: Bearer." value={create.data.token} />;
@@ -31,7 +24,7 @@ export function NewTokenForm(): ReactNode {
   function submit(data: FormData): void {
     create.mutate({
       name: textIn(data, "name") ?? "",
-      roles: offered.filter((one) => data.has(one)),
+      roles: rolesIn(data),
       expires_in_days: numberIn(data, "days"),
     });
   }
@@ -41,12 +34,7 @@ export function NewTokenForm(): ReactNode {
       <Field label="Name">
         <Input name="name" placeholder="What will use it" autoComplete="off" required />
       </Field>
-      <fieldset className="space-y-1.5">
-        <legend className="font-medium">Roles</legend>
-        {offered.map((one) => (
-          <Checkbox key={one} name={one} label={one} hint={roleHints[one]} defaultChecked={one === "viewer"} />
-        ))}
-      </fieldset>
+      <RoleChoice offered={offered} initial={["viewer"]} />
       <Field label="Expires">
         <Select name="days" defaultValue="90">
           <option value="7">In 7 days</option>

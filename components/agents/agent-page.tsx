@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api, type Outputs } from "@/components/api/client";
+import { Freeze } from "@/components/releases/freeze";
 import { describeServing } from "@/components/releases/serving";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -13,6 +14,7 @@ import { ScriptedBadge, Status } from "@/components/ui/status";
 import { Tabs } from "@/components/ui/tabs";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { DefinitionEditor } from "./definition-editor";
+import { HandOver } from "./hand-over";
 import { ReliabilityFigure } from "./reliability";
 import { Revisions, SHORT_REVISION } from "./revisions";
 import { SaveBar } from "./save-bar";
@@ -21,6 +23,7 @@ import { useDraft } from "./use-draft";
 function Agent({ agent }: { agent: Outputs["agents"]["get"] }): ReactNode {
   const { id, name, revision } = agent;
   const draft = useDraft(agent);
+  const duty = useQuery(api.agents.gate.queryOptions({ input: { id } })).data?.duty;
   const [, openTab] = useUrlState("tab");
   // Typing on while a save is under way must not make that save look like someone else's.
   const [ownRevision, setOwnRevision] = useState<string>();
@@ -44,12 +47,28 @@ function Agent({ agent }: { agent: Outputs["agents"]["get"] }): ReactNode {
               <CopyId value={revision} length={SHORT_REVISION} />
             </>
           }
-          description={<ReliabilityFigure reliability={agent.reliability} />}
-          actions={<ButtonLink href={`/releases/${id}`}>Releases</ButtonLink>}
+          description={
+            <div className="flex flex-wrap items-center gap-x-5 gap-y-1">
+              <span>Owned by {agent.owner.name}</span>
+              <ReliabilityFigure reliability={agent.reliability} />
+            </div>
+          }
+          actions={
+            <>
+              <HandOver agent={agent} />
+              {!agent.frozen && <Freeze agent={agent} />}
+              <ButtonLink href={`/releases/${id}`}>Releases</ButtonLink>
+            </>
+          }
         />
         {agent.stable && (
           <Callout className="mb-4" title={describeServing(agent)}>
             Saving changes nothing that serves. To put a change to work, take a snapshot of it on the Releases page.
+          </Callout>
+        )}
+        {duty && (
+          <Callout className="mb-4" title={`This is ${duty}`}>
+            An edit changes that gate at once, so only an admin can save one until the agent has a stable release.
           </Callout>
         )}
         <Tabs
@@ -69,6 +88,7 @@ function Agent({ agent }: { agent: Outputs["agents"]["get"] }): ReactNode {
           draft={draft}
           id={id}
           replaces={revision}
+          permission={duty ? "projects.manage" : "agents.write"}
           onSaved={(saved) => setOwnRevision(saved.revision)}
           action={overtaken ? "Replace their revision" : "Save"}
         >

@@ -1,7 +1,7 @@
 "use client";
 
 import { createContext, use } from "react";
-import type { Actor } from "@/lib/access/actor";
+import { type Actor, ownerRefusal } from "@/lib/access/actor";
 import { can, type Permission, roleNeeded } from "@/lib/access/roles";
 
 export const ActorContext = createContext<Actor | null>(null);
@@ -18,4 +18,9 @@ export function useActor(): Actor {
 export function useRefusal(permission: Permission | undefined): string | undefined {
   const roles = use(ActorContext)?.roles ?? [];
   return permission === undefined || can(roles, permission) ? undefined : roleNeeded(permission);
+}
+
+/** The same for what an owner may do, and anyone else only with `permission`. */
+export function useOwnerRefusal(ownerId: string, permission: Permission): string | undefined {
+  return ownerRefusal(useActor(), ownerId, permission);
 }

@@ -1,19 +1,29 @@
 "use client";
 
-import { QueryClientProvider } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import { QueryClientProvider, useQuery } from "@tanstack/react-query";
+import { type ReactNode, useMemo, useState } from "react";
 import type { Actor } from "@/lib/access/actor";
 import { ActorContext } from "./actor";
+import { api } from "./client";
 import { LiveProvider } from "./live";
 import { createQueryClient } from "./query-client";
 
-export function ApiProvider({ actor, children }: { actor: Actor; children: ReactNode }): ReactNode {
+type Props = { actor: Actor; children: ReactNode };
+
+/** The layout is drawn once, and roles can change while it is open. */
+function CurrentActor({ actor, children }: Props): ReactNode {
+  const { data } = useQuery(api.me.queryOptions({ initialData: actor }));
+  const current = useMemo(() => ({ ...actor, ...data }), [actor, data]);
+  return <ActorContext value={current}>{children}</ActorContext>;
+}
+
+export function ApiProvider({ actor, children }: Props): ReactNode {
   const [queries] = useState(createQueryClient);
   return (
-    <ActorContext value={actor}>
-      <QueryClientProvider client={queries}>
+    <QueryClientProvider client={queries}>
+      <CurrentActor actor={actor}>
         <LiveProvider>{children}</LiveProvider>
-      </QueryClientProvider>
-    </ActorContext>
+      </CurrentActor>
+    </QueryClientProvider>
   );
 }

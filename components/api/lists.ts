@@ -16,3 +16,8 @@ export const allAgents = queryOptions({
   queryKey: [...api.agents.list.key(), "all"],
   queryFn: () => everyItem(client.agents.list),
 });
+
+export const allPeople = queryOptions({
+  queryKey: [...api.people.list.key(), "all"],
+  queryFn: () => everyItem(client.people.list),
+});

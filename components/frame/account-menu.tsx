@@ -1,10 +1,11 @@
 "use client";
 
-import { BookOpen, Check, Compass, LogOut, type LucideIcon, Monitor, Moon, Sun } from "lucide-react";
+import { BookOpen, Check, Compass, LogOut, type LucideIcon, Monitor, Moon, Sun, UserRound } from "lucide-react";
 import Link from "next/link";
 import { DropdownMenu as Menu } from "radix-ui";
 import { type ReactNode, startTransition } from "react";
 import { signOutAction } from "@/app/(auth)/sign-in/actions";
+import { Avatar } from "@/components/access/avatar";
 import { useActor } from "@/components/api/actor";
 import { destinations } from "./destinations";
 import { chooseTheme, currentTheme, type Theme, toTheme } from "./theme";
@@ -43,9 +44,7 @@ export function AccountMenu(): ReactNode {
         aria-label={`Account: ${name}`}
         className="flex h-11 items-center gap-2 rounded-md hover:bg-hover max-md:w-11 max-md:justify-center md:h-9 md:px-1.5"
       >
-        <span className="grid size-6 shrink-0 place-items-center rounded-full border border-line-strong bg-hover font-medium text-xs uppercase">
-          {[...name][0]}
-        </span>
+        <Avatar name={name} />
         <span className="truncate font-medium max-md:hidden">{name}</span>
       </Menu.Trigger>
       <Menu.Portal>
@@ -56,6 +55,12 @@ export function AccountMenu(): ReactNode {
           className="overlay w-56 animate-appear rounded-lg p-1"
         >
           <Menu.Label className="truncate px-2 py-1.5 text-muted">{email}</Menu.Label>
+          <Menu.Item asChild className={item}>
+            <Link href="/account">
+              <UserRound />
+              Account
+            </Link>
+          </Menu.Item>
           {separator}
           <ThemeChoice />
           {separator}

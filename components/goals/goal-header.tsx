@@ -3,6 +3,7 @@
 import { FolderGit2, Pencil, Play } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { useOwnerRefusal } from "@/components/api/actor";
 import { client } from "@/components/api/client";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
@@ -18,9 +19,14 @@ import { hasNoAgent, isUnderWay } from "./standing";
 
 function Actions({ goal }: { goal: GoalView }): ReactNode {
   const { id, title, status } = goal;
+  const refusal = useOwnerRefusal(goal.owner.id, "goals.write");
   const cancel = (
     <Confirm
-      trigger={<Button permission="goals.write">Cancel</Button>}
+      trigger={
+        <Button permission="goals.cancel_own" refusal={refusal}>
+          Cancel
+        </Button>
+      }
       title="Cancel this goal?"
       description={`All work on "${title}" stops, and its open proposals are rejected. It cannot be started again.`}
       action="Cancel the goal"

@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Snowflake } from "lucide-react";
 import type { ReactNode } from "react";
+import { useOwnerRefusal } from "@/components/api/actor";
 import { api, client, type Outputs } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
@@ -54,11 +55,12 @@ function Impact({ id }: { id: string }): ReactNode {
   );
 }
 
-export function Freeze({ agent: { id, name } }: { agent: Standing }): ReactNode {
+export function Freeze({ agent: { id, name, owner } }: { agent: Standing }): ReactNode {
+  const refusal = useOwnerRefusal(owner.id, "releases.manage");
   return (
     <Confirm
       trigger={
-        <Button permission="releases.manage">
+        <Button permission="agents.freeze_own" refusal={refusal}>
           <Snowflake />
           Freeze now
         </Button>

@@ -16,10 +16,12 @@ import { VerdictDialog } from "./verdict-dialog";
 
 type Props = { proposal: ProposalDetail };
 
+const SUBJECT = "min-w-0 grow text-muted text-sm max-md:basis-full max-md:text-center";
+
 function Subject({ proposal }: Props): ReactNode {
   const { comments } = useDraft(proposal.id);
   return (
-    <p className="min-w-0 grow text-muted text-sm max-md:basis-full max-md:text-center">
+    <p className={SUBJECT}>
       <code className="text-fg text-xs">{proposal.commit.slice(0, SHORT_HASH)}</code> into{" "}
       <span className="font-medium text-fg">{targetOf(proposal)}</span>
       {proposal.apply_at && (
@@ -80,7 +82,11 @@ export function Decision({ proposal }: Props): ReactNode {
     <>
       {open.length > 0 && (
         <DecisionBar>
-          <Subject proposal={proposal} />
+          {open.includes("approve") && proposal.approval_refusal ? (
+            <p className={SUBJECT}>{proposal.approval_refusal}</p>
+          ) : (
+            <Subject proposal={proposal} />
+          )}
           <Button permission="proposals.decide" onClick={ask("reject")}>
             Reject
           </Button>
@@ -96,7 +102,12 @@ export function Decision({ proposal }: Props): ReactNode {
           )}
           <StageAction proposal={proposal} />
           {open.includes("approve") && (
-            <Button variant="primary" permission="proposals.decide" onClick={ask("approve")}>
+            <Button
+              variant="primary"
+              permission="proposals.decide"
+              refusal={proposal.approval_refusal}
+              onClick={ask("approve")}
+            >
               <Check className="max-md:hidden" />
               {stage === "countdown" ? "Approve now" : "Approve"}
             </Button>

@@ -7,6 +7,8 @@ import { CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Status } from "@/components/ui/status";
 import type { ProposalDetail } from "@/lib/proposals/schema";
+import { undecided } from "@/lib/proposals/states";
+import { Assignee } from "./assignee";
 import { TryLocally } from "./try-locally";
 
 const LINKS = "-mx-2 mt-3 border-t pt-2";
@@ -39,6 +41,11 @@ export function Details({ proposal }: { proposal: ProposalDetail }): ReactNode {
       <Facts>
         <Fact label="Project">{proposal.project_id}</Fact>
         <Fact label="Gate">{proposal.gate === "task" ? "Task gate" : "Workspace gate"}</Fact>
+        {(proposal.assignee || undecided.includes(proposal.status)) && (
+          <Fact label="Assignee">
+            <Assignee proposal={proposal} />
+          </Fact>
+        )}
         <Fact label="Base">
           <CopyId value={proposal.base_commit} length={SHORT_HASH} />
         </Fact>

@@ -36,10 +36,17 @@ function look({ variant = "secondary", size = "md", className }: Shared): string
   );
 }
 
-export type ButtonProps = ComponentProps<"button"> & Shared & { pending?: boolean };
+export type ButtonProps = ComponentProps<"button"> &
+  Shared & {
+    pending?: boolean;
+    /** Disables it as a missing permission does, for a reason other than a role. */
+    refusal?: string | null | undefined;
+  };
 
-export function Button({ variant, size, permission, pending, className, children, ...props }: ButtonProps): ReactNode {
-  const refusal = useRefusal(permission);
+export function Button({ variant, size, permission, pending, className, children, ...rest }: ButtonProps): ReactNode {
+  const { refusal: given, ...props } = rest;
+  const missingRole = useRefusal(permission);
+  const refusal = given ?? missingRole;
 
   function hold(event: MouseEvent): void {
     event.preventDefault();

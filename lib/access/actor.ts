@@ -10,6 +10,8 @@ export type Actor = {
   via: "web" | "api" | "cli" | "mcp";
   /** When the request's API token expires, if it does. */
   expiresAt?: Date;
+  /** The session, when the request came from a browser. */
+  sessionId?: string;
 };
 
 export function requirePermission(actor: Actor, permission: Permission): void {
@@ -18,10 +20,16 @@ export function requirePermission(actor: Actor, permission: Permission): void {
   }
 }
 
+export function ownerRefusal(actor: Actor, ownerId: string, permission: Permission): string | undefined {
+  const isAllowed = actor.id === ownerId || can(actor.roles, permission);
+  return isAllowed ? undefined : `You are not its owner. ${roleNeeded(permission)}`;
+}
+
 /** For an operation whose own permission covers only what the actor owns. `permission` covers everyone else's. */
 export function requireOwnerOr(actor: Actor, ownerId: string, permission: Permission): void {
-  if (actor.id !== ownerId && !can(actor.roles, permission)) {
-    throw new ReinsError("forbidden", `You are not its owner. ${roleNeeded(permission)}`);
+  const refusal = ownerRefusal(actor, ownerId, permission);
+  if (refusal) {
+    throw new ReinsError("forbidden", refusal);
   }
 }
 

@@ -1,18 +1,21 @@
 import { encode } from "next-auth/jwt";
-import { expect, test } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
+import { limits } from "@/lib/base/limits";
 import { transact } from "@/lib/platform/db/transact";
 import { createActor, withDatabase } from "@/lib/testing/database";
 import { authenticate } from "./authenticate";
 import { sessionCookie } from "./session-cookie";
+import { closeSession, openSession } from "./session-records";
 import { createToken } from "./tokens";
 
 withDatabase();
+afterEach(() => vi.useRealTimers());
 
 const who = (headers) => authenticate(new Headers(headers));
 
 async function cookieFor({ id }, options) {
   const { name, secret } = sessionCookie();
-  return `${name}=${await encode({ token: { sub: id }, salt: name, secret, ...options })}`;
+  return `${name}=${await encode({ token: { sub: await openSession(id, "password") }, salt: name, secret, ...options })}`;
 }
 
 test("a session has the roles that its person has now, and ends with the person", async () => {
@@ -22,6 +25,16 @@ test("a session has the roles that its person has now, and ends with the person"
   expect(await who({ cookie })).toMatchObject({ id: person.id, roles: ["viewer"], via: "web" });
   await transact((tx) => tx.user.delete({ where }));
   await expect(who({ cookie })).rejects.toMatchObject({ code: "unauthenticated" });
+});
+
+test("signing out voids every copy of that cookie and no other, and a session ends by itself", async () => {
+  const person = await createActor("member");
+  const [cookie, other] = [await cookieFor(person), await cookieFor(person, { maxAge: limits.sessionMs })];
+  await closeSession((await who({ cookie })).sessionId);
+  await expect(who({ cookie })).rejects.toMatchObject({ code: "unauthenticated" });
+  expect((await who({ cookie: other })).id).toBe(person.id);
+  vi.setSystemTime(Date.now() + limits.sessionMs);
+  await expect(who({ cookie: other })).rejects.toMatchObject({ code: "unauthenticated" });
 });
 
 test.each([{ secret: "another instance" }, { maxAge: -60 }])("a cookie made with %j is refused", async (options) => {

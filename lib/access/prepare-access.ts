@@ -5,14 +5,18 @@ import { log } from "@/lib/platform/log";
 import { rememberSecret } from "@/lib/platform/masking";
 import { sha256 } from "@/lib/platform/secrets";
 import { issueSetupLink, needsSetup } from "./setup-link";
+import { signInProviders } from "./sign-in-providers";
 import { storeToken } from "./tokens";
-import { createAdmin } from "./users";
+import { BOOTSTRAP_EMAIL, createAdmin } from "./users";
 
-const BOOTSTRAP_ADMIN = { name: "Bootstrap admin", email: "bootstrap@reins.invalid", passwordHash: null };
+const BOOTSTRAP_ADMIN = { name: "Bootstrap admin", email: BOOTSTRAP_EMAIL, passwordHash: null };
 
 /** Opens the ways in to a new instance. It runs at every start. */
 export async function prepareAccess(): Promise<{ setupLink: string | null }> {
   const { bootstrapToken } = config();
+  for (const { clientSecret } of signInProviders()) {
+    rememberSecret(clientSecret);
+  }
   if (bootstrapToken) {
     rememberSecret(bootstrapToken);
     await bootstrap(bootstrapToken);

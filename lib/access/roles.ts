@@ -9,9 +9,11 @@ export type Role = z.infer<typeof role>;
 const holders = {
   read: ["viewer", "member", "reviewer", "release_manager"],
   "tokens.own": ["viewer", "member", "reviewer", "release_manager"],
+  "account.own": ["viewer", "member", "reviewer", "release_manager"],
   "goals.write": ["member"],
   "goals.cancel_own": ["member", "reviewer", "release_manager"],
   "agents.freeze_own": ["member", "release_manager"],
+  "agents.hand_over_own": ["member", "release_manager"],
   "reviews.assign": ["member", "reviewer"],
   "agents.write": ["member"],
   "runs.write": ["member", "release_manager"],
@@ -24,6 +26,8 @@ const holders = {
   "regressions.run": ["reviewer", "release_manager"],
   "changes.prepare": ["member", "reviewer"],
   "changes.decide": ["reviewer"],
+  "audit.read": ["reviewer", "release_manager"],
+  "people.manage": [],
   "commands.allow": [],
   "tools.manage": [],
   "providers.manage": [],
@@ -51,7 +55,11 @@ export function covers(held: readonly Role[], wanted: Role): boolean {
   return held.some((one) => one === wanted || one === "admin" || wanted === "viewer");
 }
 
+/** Each role once, from the least to the greatest. */
+export function inOrder(given: readonly Role[]): Role[] {
+  return role.options.filter((one) => given.includes(one));
+}
+
 export function sharedRoles(first: readonly Role[], second: readonly Role[]): Role[] {
-  const named = role.options.filter((one) => first.includes(one) || second.includes(one));
-  return named.filter((one) => covers(first, one) && covers(second, one));
+  return inOrder([...first, ...second]).filter((one) => covers(first, one) && covers(second, one));
 }

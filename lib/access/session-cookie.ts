@@ -12,10 +12,15 @@ export function sessionCookie(): { name: string; secure: boolean; secret: string
   return { name, secure, secret: deriveKey("sessions").toString("base64") };
 }
 
-/** The cookie holds only a person's id, so a change to their roles holds from their next request. */
+/** The cookie holds only a session's id, so a sign-out or a change of roles holds from the next request. */
 export async function sessionActor(headers: Headers): Promise<Actor | null> {
   const { name, secret } = sessionCookie();
   const token = await getToken({ req: { headers: { cookie: headers.get("cookie") ?? "" } }, cookieName: name, secret });
-  const user = token?.sub ? await db().user.findUnique({ where: { id: token.sub } }) : null;
-  return user && actorOf(user, "web");
+  const session = token?.sub
+    ? await db().session.findUnique({ where: { id: token.sub }, include: { user: true } })
+    : null;
+  if (!session || session.expiresAt.getTime() <= Date.now()) {
+    return null;
+  }
+  return { ...actorOf(session.user, "web"), sessionId: session.id };
 }

@@ -1,67 +1,45 @@
-import { headers } from "next/headers";
+import { cookies, headers } from "next/headers";
 import { redirect } from "next/navigation";
-import NextAuth, { CredentialsSignin, type NextAuthConfig, type User } from "next-auth";
-import Credentials from "next-auth/providers/credentials";
+import NextAuth from "next-auth";
 import { cache } from "react";
-import { isReinsError, type ReinsError } from "@/lib/base/errors";
-import { log } from "@/lib/platform/log";
 import type { Actor } from "./actor";
-import { checkCredentials } from "./check-credentials";
+import { authConfig, SignInRefused } from "./auth-config";
 import { PATH_HEADER } from "./guard-page";
-import { sameSitePath, signInPath } from "./same-site";
+import { browserMark } from "./known-browser";
+import { signInPath } from "./same-site";
+import { email as emailAddress } from "./schema";
 import { sessionActor, sessionCookie } from "./session-cookie";
 
-/** Carries a refusal through next-auth, which treats any other error as a fault. */
-class SignInRefused extends CredentialsSignin {
-  constructor(readonly refusal: ReinsError) {
-    super();
-    this.code = refusal.code;
-  }
-}
-
-async function authorize(given: unknown): Promise<User> {
-  try {
-    return { id: await checkCredentials(given) };
-  } catch (error) {
-    throw isReinsError(error) ? new SignInRefused(error) : error;
-  }
-}
-
-function authConfig(): NextAuthConfig {
-  const { name, secure, secret } = sessionCookie();
-  return {
-    secret,
-    trustHost: true,
-    useSecureCookies: secure,
-    cookies: { sessionToken: { name } },
-    session: { strategy: "jwt" },
-    pages: { signIn: "/sign-in", error: "/sign-in" },
-    providers: [Credentials({ authorize })],
-    callbacks: {
-      jwt: ({ token }) => ({ sub: token.sub }),
-      redirect: ({ url }) => sameSitePath(url),
-    },
-    logger: {
-      error(error) {
-        if (!(error instanceof SignInRefused)) {
-          log().warn({ err: error }, "A sign-in request failed.");
-        }
-      },
-    },
-  };
-}
+const MARK_COOKIE = "reins.browser";
+const MARK_SECONDS = 365 * 24 * 60 * 60;
 
 const auth = NextAuth(authConfig);
 
 export const authHandlers = auth.handlers;
 
-/** For server actions. Throws a `ReinsError` when the sign-in is refused. */
-export async function startSession(email: string, password: string): Promise<void> {
+async function signInWith(credentials: { email: string; password: string; mark: string }): Promise<void> {
   try {
-    await auth.signIn("credentials", { email, password, redirect: false });
+    await auth.signIn("credentials", { ...credentials, redirect: false });
   } catch (error) {
     throw error instanceof SignInRefused ? error.refusal : error;
   }
+  const options = { httpOnly: true, sameSite: "strict", secure: sessionCookie().secure, maxAge: MARK_SECONDS } as const;
+  (await cookies()).set(MARK_COOKIE, browserMark(emailAddress.parse(credentials.email)), options);
+}
+
+/** For server actions. Throws a `ReinsError` when the sign-in is refused. */
+export async function startSession(email: string, password: string): Promise<void> {
+  await signInWith({ email, password, mark: (await cookies()).get(MARK_COOKIE)?.value ?? "" });
+}
+
+/** For someone who has just set their password through a link, which no stranger's guesses may hold up. */
+export function startSessionAfterLink(email: string, password: string): Promise<void> {
+  return signInWith({ email, password, mark: browserMark(email) });
+}
+
+/** Redirects to the provider, which sends the browser back to `next`. */
+export async function startSessionAt(providerId: string, next: string): Promise<void> {
+  await auth.signIn(providerId, { redirectTo: next });
 }
 
 export async function endSession(): Promise<void> {

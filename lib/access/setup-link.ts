@@ -1,22 +1,27 @@
 import { z } from "zod";
 import { ReinsError } from "@/lib/base/errors";
-import { describeIssues } from "@/lib/base/issues";
 import { config } from "@/lib/platform/config";
 import { db, type Reader } from "@/lib/platform/db/connection";
 import { readSetting, writeSetting } from "@/lib/platform/db/stored";
 import { transact } from "@/lib/platform/db/transact";
 import { randomSecret, sha256 } from "@/lib/platform/secrets";
 import type { Actor } from "./actor";
+import { parseForm } from "./forms";
 import { hashPassword } from "./passwords";
 import { firstAdmin } from "./schema";
-import { forgetAttempts } from "./throttle";
-import { createAdmin } from "./users";
+import { signInProviders } from "./sign-in-providers";
+import { adminsWhoCanSignIn, createAdmin } from "./users";
 
 const LINK_HASH = "setup_link_hash";
 
-/** Whether nobody can sign in yet. An admin who has only the bootstrap token cannot. */
-export async function needsSetup(): Promise<boolean> {
-  return (await db().user.findFirst({ where: { passwordHash: { not: null } }, select: { id: true } })) === null;
+/** Whether no admin can sign in. One who has only the bootstrap token cannot. */
+export async function needsSetup(reader: Reader = db()): Promise<boolean> {
+  return (await adminsWhoCanSignIn(reader)).length === 0;
+}
+
+/** The bootstrap token can invite people before there is an admin, so this is not the same as needing set-up. */
+export async function nobodyCanSignIn(): Promise<boolean> {
+  return signInProviders().length === 0 && (await db().user.count({ where: { passwordHash: { not: null } } })) === 0;
 }
 
 /** Makes a new link, which replaces any earlier one. */
@@ -27,7 +32,7 @@ export async function issueSetupLink(): Promise<string> {
 }
 
 export async function setupLinkIsValid(token: string, reader: Reader = db()): Promise<boolean> {
-  return (await readSetting(reader, LINK_HASH, z.string())) === sha256(token);
+  return (await readSetting(reader, LINK_HASH, z.string())) === sha256(token) && needsSetup(reader);
 }
 
 async function requireValidLink(token: string, reader: Reader): Promise<void> {
@@ -40,19 +45,14 @@ async function requireValidLink(token: string, reader: Reader): Promise<void> {
 }
 
 export async function redeemSetupLink(given: unknown): Promise<Actor> {
-  const parsed = firstAdmin.safeParse(given);
-  if (!parsed.success) {
-    throw new ReinsError("invalid_input", describeIssues(parsed.error.issues));
-  }
-  const { token, name, email, password } = parsed.data;
+  const { token, name, email, password } = parseForm(firstAdmin, given);
   // The first check keeps strangers from the slow hash. The second settles a race.
   await requireValidLink(token, db());
   const passwordHash = await hashPassword(password);
-  const admin = await transact(async (tx) => {
+  return transact(async (tx) => {
     await requireValidLink(token, tx);
     await tx.setting.delete({ where: { key: LINK_HASH } });
+    await tx.accessLink.deleteMany({ where: { email } });
     return createAdmin(tx, { name, email, passwordHash }, "web");
   });
-  forgetAttempts(email);
-  return admin;
 }

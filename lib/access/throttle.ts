@@ -1,9 +1,11 @@
 import { ReinsError } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
 import { plural } from "@/lib/base/text";
+import { type Tx, transact } from "@/lib/platform/db/transact";
 import { singleton } from "@/lib/platform/singleton";
 
-type Tally = { attempts: number; until: number };
+/** An address has two tallies, so that strangers who guess at it cannot lock out the browsers that it is known on. */
+type Guesser = { email: string; known: boolean };
 
 /**
  * Checks are slow and only so many may wait, which bounds how many tallies one window can hold.
@@ -11,44 +13,44 @@ type Tally = { attempts: number; until: number };
  */
 const MOST_WAITING = 32;
 
-const state = singleton("sign-in-throttle", () => ({ tallies: new Map<string, Tally>(), waiting: 0 }));
+const state = singleton("sign-in-throttle", () => ({ waiting: 0 }));
+
+function keyOf({ email, known }: Guesser): string {
+  return `${known ? "known" : "unknown"} ${email}`;
+}
 
 /** Counts the attempt before `check` starts, so that parallel guesses gain nothing. Success clears the count. */
-export async function throttled<Result>(email: string, check: () => Promise<Result>): Promise<Result> {
-  admit(email, Date.now());
+export async function throttled<Result>(guesser: Guesser, check: () => Promise<Result>): Promise<Result> {
+  if (!guesser.known && state.waiting >= MOST_WAITING) {
+    throw new ReinsError("rate_limited", "Too many sign-in attempts are under way. Try again in a few seconds.");
+  }
   state.waiting += 1;
   try {
+    await transact((tx) => admit(tx, guesser));
     const result = await check();
-    forgetAttempts(email);
+    await transact((tx) => tx.signInTally.deleteMany({ where: { key: keyOf(guesser) } }));
     return result;
   } finally {
     state.waiting -= 1;
   }
 }
 
-export function forgetAttempts(email: string): void {
-  state.tallies.delete(email);
+export async function forgetAttempts(tx: Tx, email: string): Promise<void> {
+  await tx.signInTally.deleteMany({ where: { key: { in: [true, false].map((known) => keyOf({ email, known })) } } });
 }
 
-function admit(email: string, now: number): void {
-  dropExpired(now);
-  const tally = state.tallies.get(email) ?? { attempts: 0, until: now + limits.signInWindowMs };
-  if (tally.attempts >= limits.signInAttempts) {
-    const wait = plural(Math.ceil((tally.until - now) / 60_000), "minute");
-    throw new ReinsError("rate_limited", `Too many sign-in attempts for this email. Try again in ${wait}.`);
-  }
-  if (state.waiting >= MOST_WAITING) {
-    throw new ReinsError("rate_limited", "Too many sign-in attempts are under way. Try again in a few seconds.");
-  }
-  state.tallies.set(email, { ...tally, attempts: tally.attempts + 1 });
-}
-
-/** A map keeps the order of first insertion, which here is the order of expiry. */
-function dropExpired(now: number): void {
-  for (const [email, { until }] of state.tallies) {
-    if (until > now) {
-      return;
-    }
-    state.tallies.delete(email);
+async function admit(tx: Tx, guesser: Guesser): Promise<void> {
+  const key = keyOf(guesser);
+  const now = Date.now();
+  await tx.signInTally.deleteMany({ where: { until: { lte: new Date(now) } } });
+  const { attempts, until } = await tx.signInTally.upsert({
+    where: { key },
+    create: { key, attempts: 1, until: new Date(now + limits.signInWindowMs) },
+    update: { attempts: { increment: 1 } },
+  });
+  if (attempts > limits.signInAttempts) {
+    const wait = plural(Math.ceil((until.getTime() - now) / 60_000), "minute");
+    const way = guesser.known ? "ask an admin for a reset link" : "use a browser that you have signed in with before";
+    throw new ReinsError("rate_limited", `Too many sign-in attempts for this email. Try again in ${wait}, or ${way}.`);
   }
 }

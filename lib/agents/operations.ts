@@ -6,8 +6,10 @@ import { pageOf, pageQuery, pageWindow, toPage } from "@/lib/base/pages";
 import { title } from "@/lib/base/text";
 import { db } from "@/lib/platform/db/connection";
 import { createStarters } from "./create-starters";
+import { gateDuty } from "./gate-duty";
+import { handOver } from "./hand-over";
 import { saveAgent } from "./save-agent";
-import { agentSummary, revisionView, savedAgent } from "./schema";
+import { agentOwner, agentSummary, revisionView, savedAgent } from "./schema";
 import { listRevisions, loadAgent, summariseAgents } from "./views";
 
 export const agentOperations = {
@@ -45,6 +47,24 @@ export const agentOperations = {
     .input(pageQuery.extend(byId.shape))
     .output(pageOf(revisionView))
     .handler(async ({ input }) => listRevisions((await loadAgent(input.id)).id, input)),
+
+  gate: operation("read", {
+    method: "GET",
+    path: "/agents/{id}/gate",
+    summary: "Say which gate an edit to an agent would change, which only an admin may do",
+  })
+    .input(byId)
+    .output(z.object({ duty: z.string().nullable() }))
+    .handler(async ({ input }) => ({ duty: await gateDuty(db(), (await loadAgent(input.id)).id) })),
+
+  handOver: operation("agents.hand_over_own", {
+    method: "POST",
+    path: "/agents/{id}/hand-over",
+    summary: "Give an agent another owner, as its owner or an admin",
+  })
+    .input(closedObject({ ...byId.shape, user_id: z.string() }))
+    .output(z.object({ owner: agentOwner }))
+    .handler(async ({ input, context }) => ({ owner: await handOver(context.actor, input.id, input.user_id) })),
 
   createStarters: operation("instance.manage", {
     method: "POST",

@@ -10,6 +10,7 @@ import { transact } from "@/lib/platform/db/transact";
 import { recordChange } from "@/lib/platform/events/log";
 import { sha256 } from "@/lib/platform/secrets";
 import type { Definition } from "./definition";
+import { refuseGateEdit } from "./gate-duty";
 import { mcpToolWarnings } from "./mcp-tool-warnings";
 import { matcherFaults } from "./output-matchers";
 import { readDefinition } from "./read-definition";
@@ -37,6 +38,9 @@ export async function saveAgent(actor: Actor, { id, yaml, replaces, sample = fal
     const current = await tx.agent.findUnique({ where: { id }, select: { revision: true } });
     refuseStaleSave(id, replaces, current?.revision ?? null);
     guardHarness(actor, current ? (await loadRevision(tx, id, current.revision)).definition : null, value);
+    if (hash !== current?.revision) {
+      await refuseGateEdit(tx, actor, id);
+    }
     const saved = { name: value.name ?? id, revision: hash, yaml };
     await tx.agent.upsert({ where: { id }, create: { id, ownerId: actor.id, sample, ...saved }, update: saved });
     await tx.agentRevision.upsert({

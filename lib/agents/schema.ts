@@ -5,6 +5,8 @@ export const savedAgent = z.object({ id: z.string(), revision: z.string(), warni
 
 export type SavedAgent = z.infer<typeof savedAgent>;
 
+export const agentOwner = z.object({ id: z.string(), name: z.string() });
+
 export const agentSummary = z.object({
   id: z.string(),
   name: z.string(),
@@ -15,6 +17,7 @@ export const agentSummary = z.object({
   runs_on: z.string().describe("Its provider and model, or its kind of harness and its program"),
   scripted: z.boolean(),
   frozen: z.boolean(),
+  owner: agentOwner,
   updated_at: z.iso.datetime(),
 });
 

@@ -10,6 +10,8 @@ export async function summariseAgents(agents: Omit<Agent, "yaml">[]): Promise<Ag
   const current = agents.map((agent) => ({ agentId: agent.id, hash: agent.revision }));
   const revisions = await db().agentRevision.findMany({ where: { OR: current }, omit: { yaml: true } });
   const scripted = await db().provider.findMany({ where: { kind: "scripted" }, select: { id: true } });
+  const ownerIds = agents.map((agent) => agent.ownerId);
+  const owners = await db().user.findMany({ where: { id: { in: ownerIds } }, select: { id: true, name: true } });
   return agents.map((agent) => {
     const revision = revisions.find((one) => one.agentId === agent.id);
     const saved = fromJson(definition, found(revision, "revision", agent.revision).definition);
@@ -25,6 +27,7 @@ export async function summariseAgents(agents: Omit<Agent, "yaml">[]): Promise<Ag
       runs_on: `${engine.provider}/${engine.model}`,
       scripted: scripted.some((provider) => provider.id === llm?.provider),
       frozen: agent.frozen,
+      owner: owners.find(({ id }) => id === agent.ownerId) ?? { id: agent.ownerId, name: agent.ownerId },
       updated_at: agent.updatedAt.toISOString(),
     };
   });

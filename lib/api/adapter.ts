@@ -5,6 +5,7 @@ import type { StandardHandlerOptions } from "@orpc/server/standard";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { authenticate } from "@/lib/access/authenticate";
 import type { OperationContext } from "@/lib/access/operation";
+import { whileAdmitted } from "@/lib/access/while-admitted";
 import { ReinsError } from "@/lib/base/errors";
 import { CLI_AGENT } from "./addresses";
 import { describeInput } from "./describe-input";
@@ -44,12 +45,19 @@ export function handlerOptions(): StandardHandlerOptions<CallContext> {
       },
     ],
     clientInterceptors: [
-      async ({ next, signal }) => {
-        const output: unknown = await next().catch(throwApiError);
+      async ({ next, ...call }) => {
+        const { signal, context } = call;
+        const ending = new AbortController();
+        signal?.addEventListener("abort", () => ending.abort(signal.reason));
+        if (signal?.aborted) {
+          ending.abort(signal.reason);
+        }
+        const output: unknown = await next({ ...call, signal: ending.signal }).catch(throwApiError);
         if (!isStream(output)) {
           return output;
         }
-        return mapEventIterator(output, {
+        const caller = { actor: context.actor, headers: context.request.headers };
+        return mapEventIterator(whileAdmitted(output, caller, ending), {
           value: async (value) => value,
           // A stream ends in an error when its listener leaves, and that is no fault.
           error: async (error) => (signal?.aborted ? error : toApiError(error)),

@@ -1,8 +1,13 @@
 import type { Actor } from "@/lib/access/actor";
 import { can, roleNeeded } from "@/lib/access/roles";
 import { ReinsError } from "@/lib/base/errors";
+import type { Reader } from "@/lib/platform/db/connection";
+import { fromJson } from "@/lib/platform/db/stored";
 import { type GoalOverrides, type GoalSettings, type ReviewPolicy, resolveSettings } from "@/lib/projects/settings";
+import type { Goal } from "@/prisma/generated/client";
+import { overridesOf, settingsOf } from "./goal";
 import type { Task } from "./tasks";
+import { storedPlan } from "./views";
 
 const strictness: Record<ReviewPolicy, number> = { agent_approval: 0, hybrid: 1, human_required: 2 };
 
@@ -24,21 +29,45 @@ function looserSetting(given: GoalSettings, floor: GoalSettings): keyof GoalSett
   return [...gates, ...kept, target].find(([, isLooser]) => isLooser)?.[0];
 }
 
+function refuseIfLooser(actor: Actor, field: string, given: GoalSettings, floor: GoalSettings): void {
+  const name = can(actor.roles, "projects.manage") ? undefined : looserSetting(given, floor);
+  if (name) {
+    const message = `${field}.${name}: This is looser than the gate that is set. ${roleNeeded("projects.manage")}`;
+    throw new ReinsError("forbidden", message);
+  }
+}
+
 export type Asked = { settings?: GoalOverrides | undefined; tasks?: Task[] | undefined };
 
 /** Anyone may ask for a stricter gate than `floor`, for a goal or for one of its tasks. Only an admin may ask for a looser one. */
 export function refuseLooser(actor: Actor, floor: GoalSettings, { settings = {}, tasks = [] }: Asked): void {
-  const layers = [
-    { field: "settings", overrides: {} },
-    ...tasks.flatMap((task, index) =>
-      task.settings ? { field: `tasks[${index}].settings`, overrides: task.settings } : [],
-    ),
-  ];
-  for (const { field, overrides } of can(actor.roles, "projects.manage") ? [] : layers) {
-    const name = looserSetting(resolveSettings(floor, settings, overrides), floor);
-    if (name) {
-      const message = `${field}.${name}: This is looser than the gate that is set. ${roleNeeded("projects.manage")}`;
-      throw new ReinsError("forbidden", message);
+  refuseIfLooser(actor, "settings", resolveSettings(floor, settings), floor);
+  for (const [index, task] of tasks.entries()) {
+    if (task.settings) {
+      refuseIfLooser(actor, `tasks[${index}].settings`, resolveSettings(floor, settings, task.settings), floor);
     }
+  }
+}
+
+/** A task with a policy of its own still takes its reviewer and its countdown from the goal, so each is checked too. */
+export async function refuseLooserAmendment(
+  reader: Reader,
+  actor: Actor,
+  goal: Goal,
+  settings: GoalOverrides = {},
+): Promise<void> {
+  const floor = settingsOf(goal);
+  const units = await reader.unit.findMany({
+    where: { goalId: goal.id },
+    select: { settings: true, plan: true },
+    distinct: ["settings", "plan"],
+  });
+  const layers = units.flatMap((unit) => {
+    const own = overridesOf(unit);
+    const planned = unit.plan === null ? [] : fromJson(storedPlan, unit.plan);
+    return [own, ...planned.flatMap((task) => (task.settings ? { ...own, ...task.settings } : []))];
+  });
+  for (const own of [{}, ...layers]) {
+    refuseIfLooser(actor, "settings", resolveSettings(floor, settings, own), resolveSettings(floor, own));
   }
 }

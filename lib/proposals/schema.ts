@@ -126,6 +126,8 @@ export type ProposalView = z.infer<typeof proposalView>;
 export const proposalDetail = proposalView.extend({
   target_branch: z.string(),
   conflict_id: z.string().nullable(),
+  assignee: z.object({ id: z.string(), name: z.string() }).nullable(),
+  approval_refusal: z.string().nullable().describe("Why you may not approve it, whatever your roles"),
   has_agent: z.boolean().describe("False for a revert or a promotion, which has no agent to send it back to"),
   reviews: z.array(reviewView),
   revisions: z

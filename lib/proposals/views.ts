@@ -3,6 +3,7 @@ import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import { projectRow } from "@/lib/projects/project";
 import type { Proposal, Review } from "@/prisma/generated/client";
+import { approvalRefusal } from "./approval-refusal";
 import { evidenceOf, filesOf, placementOf, runIdsOf } from "./proposal";
 import { flag, lineComment, type ProposalDetail, type ProposalView, pullRequestLink, type ReviewView } from "./schema";
 
@@ -68,8 +69,15 @@ export async function detailProposal(proposal: Proposal, readerId: string): Prom
     where: { goalId: proposal.goalId, agentId: { not: null } },
     select: { id: true },
   });
+  const { assigneeId, goal } = await db().unit.findUniqueOrThrow({
+    where: { id: proposal.unitId },
+    select: { assigneeId: true, goal: { select: { startedById: true, projectId: true } } },
+  });
+  const select = { id: true, name: true } as const;
   return {
     ...showProposal(proposal),
+    assignee: assigneeId === null ? null : await db().user.findUnique({ where: { id: assigneeId }, select }),
+    approval_refusal: await approvalRefusal(db(), goal, readerId),
     has_agent: staffed !== null,
     conflict_id: conflict?.id ?? null,
     target_branch: targetBranch,

@@ -3,7 +3,7 @@
 import { redirect } from "next/navigation";
 import { formText, refusedForm } from "@/lib/access/forms";
 import type { FormState } from "@/lib/access/schema";
-import { startSession } from "@/lib/access/session";
+import { startSessionAfterLink } from "@/lib/access/session";
 import { redeemSetupLink } from "@/lib/access/setup-link";
 
 export async function setUpAction(_previous: FormState, form: FormData): Promise<FormState> {
@@ -11,7 +11,7 @@ export async function setUpAction(_previous: FormState, form: FormData): Promise
   const password = formText(form, "password");
   try {
     const admin = await redeemSetupLink({ ...values, password, token: formText(form, "token") });
-    await startSession(admin.email, password);
+    await startSessionAfterLink(admin.email, password);
   } catch (error) {
     return refusedForm(error, values);
   }

@@ -6,7 +6,7 @@ import type { Severity } from "@/lib/base/steering";
 import { checkGoal, checkSettings } from "@/lib/goals/check-goal";
 import { draftOf, rewriteDraft } from "@/lib/goals/drafts";
 import { budgetColumns, budgetOf, loadGoal, moveGoal, overridesOf, settingsOf, updateGoal } from "@/lib/goals/goal";
-import { refuseLooser } from "@/lib/goals/looser-settings";
+import { refuseLooserAmendment } from "@/lib/goals/looser-settings";
 import type { GoalEdit, NewGoal } from "@/lib/goals/schema";
 import { goalStates, unfinished } from "@/lib/goals/states";
 import { loadUnit, moveUnit, stoppedByBudget } from "@/lib/goals/units";
@@ -105,7 +105,7 @@ export function editGoal(actor: Actor, { id, ...edit }: GoalEdit): Promise<void>
       // A fork can reopen the goal, and spends this budget.
       turn.goal = await updateGoal(tx, goal, budgetColumns(budget));
     } else {
-      refuseLooser(actor, settingsOf(goal), edit);
+      await refuseLooserAmendment(tx, actor, goal, edit.settings);
       await amend(turn, { ...edit, budget });
     }
     append(tx, { stream: id, by: actor }, { type: "goal.edited", data: { fields: describeEdit(edit) } });
