@@ -3,21 +3,35 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { findPostgres } from "./scripts/system-packages.mjs";
 
-/** The domain suite: every test file that opens a database. */
-function domainTests(): string[] {
-  return readdirSync("lib", { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith(".test.ts") && !file.includes("node_modules"))
-    .map((file) => `lib/${file}`)
-    .filter((file) => /^with(Runtime|Database)\(\)/m.test(readFileSync(file, "utf8")));
+const testFiles = ["lib", "components", "scripts"]
+  .flatMap((folder) => readdirSync(folder, { recursive: true, encoding: "utf8" }).map((file) => `${folder}/${file}`))
+  .filter((file) => file.endsWith(".test.ts") && !file.includes("node_modules"));
+
+function filesWith(pattern: RegExp): string[] {
+  return testFiles.filter((file) => pattern.test(readFileSync(file, "utf8")));
 }
 
-const sqlite = { name: "sqlite", include: ["{lib,components,scripts}/**/*.test.ts"] };
-const postgres = { name: "postgres", include: domainTests(), globalSetup: "lib/testing/postgres-suite.ts" };
+/** Loading the modules costs more than most files' tests, so files share a process unless they replace a module. */
+const mocking = filesWith(/^vi\.mock\(/m);
+
+/** Their time goes to git and to other programs, whichever database is behind them. */
+const NOT_ABOUT_DATA = /opencode|lib\/cli|lib\/projects\/workspaces|lib\/proposals\/landing/;
+
+const domain = filesWith(/^with(Runtime|Database)\(\)/m).filter((file) => !NOT_ABOUT_DATA.test(file));
+
+const postgres = { name: "postgres", include: domain, exclude: mocking, globalSetup: "lib/testing/postgres-suite.ts" };
+
+const projects = [
+  { name: "sqlite", include: testFiles, exclude: mocking },
+  { name: "mocked", include: mocking, isolate: true },
+  ...(findPostgres() ? [postgres] : []),
+];
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    projects: [sqlite, ...(findPostgres() ? [postgres] : [])].map((test) => ({ extends: true, test })),
+    projects: projects.map((test) => ({ extends: true, test })),
+    isolate: false,
     maxWorkers: availableParallelism(),
     setupFiles: ["lib/testing/isolate.ts"],
     testTimeout: 60_000,

@@ -13,6 +13,7 @@ const rows = new Map<string, () => Promise<Row>>([
   ["workspace", () => import("./rows/workspace")],
   ["landing", () => import("./rows/landing")],
   ["graph", () => import("./rows/graph")],
+  ["postgres", () => import("./rows/postgres")],
   ["pages", () => import("./rows/pages")],
   ["opencode", () => import("./rows/opencode")],
 ]);

@@ -1,19 +1,13 @@
-import assert from "node:assert/strict";
 import { setMaxListeners } from "node:events";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { Annotation, Send, START, StateGraph } from "@langchain/langgraph";
 import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
 import { newId } from "@/lib/base/ids";
-import { defaults } from "@/lib/base/limits";
-import { callModel } from "@/lib/models/call-model";
-import { textOf } from "@/lib/runs/write-step";
 import { scratchFolder } from "@/lib/testing/repository";
-import { askHumanTool } from "@/lib/tools/ask-human";
-import { raiseSignalTool } from "@/lib/tools/raise-signal";
-import { AGENT } from "../agent";
 import { timed } from "../comparison";
 import { CONCURRENCY, type Engine, type Outputs, type Stages, type Task } from "../graph/stages";
+import { ask } from "./ask";
 
 /** Reins's own build of the driver, so that both sides run the same SQLite. */
 const Database = createRequire(path.join(import.meta.dirname, "../../package.json"))("better-sqlite3");
@@ -24,27 +18,11 @@ const State = Annotation.Root({
 
 type Graph = StateGraph<typeof State.spec, typeof State.State, typeof State.Update, string>;
 
-/** Through Reins's own client and with the same tools on offer, so that the call costs both sides the same. */
-async function ask(baseUrl: string, text: string): Promise<string> {
-  const result = await callModel({
-    provider: { id: AGENT, kind: "openai_compatible", baseUrl, apiKey: null, prices: {}, script: [], waitUntil: null },
-    model: AGENT,
-    system: "",
-    messages: [{ role: "user", text }],
-    tools: [askHumanTool, raiseSignalTool],
-    maxTokens: defaults.maxOutputTokens,
-    signal: new AbortController().signal,
-  });
-  assert(result.kind === "reply");
-  return textOf(result.parts);
-}
-
 /** The first stage fans out by `Send`, as LangGraph's map-reduce does. Each later task is a node. */
 function graphOf(stages: Stages, modelUrl: string): Graph {
-  const perform = async ({ id, prompt, depends_on }: Task, known: Outputs): Promise<typeof State.State> => {
-    const text = [prompt, ...depends_on.map((key) => known[key])].join("\n\n");
-    return { outputs: { [id]: await ask(modelUrl, text) } };
-  };
+  const perform = async (task: Task, known: Outputs): Promise<typeof State.State> => ({
+    outputs: { [task.id]: await ask(modelUrl, task, known) },
+  });
   const graph: Graph = new StateGraph(State);
   const [first = [], ...later] = stages;
   graph.addNode("first", (task: Task) => perform(task, {}));

@@ -1,17 +1,10 @@
 // Graphs of one-call tasks through the server on SQLite, against LangGraph with its SQLite checkpointer.
-import assert from "node:assert/strict";
-import { fork } from "node:child_process";
-import { once } from "node:events";
-import path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { goalView } from "@/lib/goals/schema";
-import { type Api, startServer } from "@/lib/testing/server";
-import { AGENT, addAgent } from "../agent";
-import { type Comparison, compare, type Side } from "../comparison";
-import { assertOutputs, CONCURRENCY, type Engine, stagesOf } from "../graph/stages";
+import { startServer } from "@/lib/testing/server";
+import { addAgent } from "../agent";
+import type { Comparison } from "../comparison";
+import { race, startModel } from "../graph/race";
+import { stagesOf } from "../graph/stages";
 import { langGraph } from "../peers/langgraph";
-
-const POLL_MS = 200;
 
 const shapes = [
   { name: "graph/50-of-10", copies: 50, stages: stagesOf([1, 8, 1]) },
@@ -19,47 +12,14 @@ const shapes = [
   { name: "graph/chain", copies: 1, stages: stagesOf(Array(100).fill(1)) },
 ];
 
-/** From the first request to the last goal's `finished_at`, so that polling can be too rare to matter. */
-function reins(api: Api): Engine {
-  return async (stages, copies) => {
-    const settings = { worker_agent_id: AGENT, max_concurrency: CONCURRENCY };
-    const start = async (): Promise<string> => {
-      const { id } = await api.post("/goals", { title: "Graph", objective: "Work.", tasks: stages.flat(), settings });
-      await api.post(`/goals/${id}/start`);
-      return id;
-    };
-    const startedAt = Date.now();
-    const ids = await Promise.all(Array.from({ length: copies }, start));
-    do {
-      await sleep(POLL_MS);
-    } while ((await api.get("/goals?status=running&limit=1")).items.length > 0);
-    const goals = await Promise.all(ids.map(async (id) => goalView.parse(await api.get(`/goals/${id}`))));
-    assert.deepEqual(new Set(goals.map(({ status }) => status)), new Set(["succeeded"]));
-    return {
-      ms: Math.max(...goals.map(({ finished_at }) => Date.parse(finished_at ?? ""))) - startedAt,
-      result: goals.map(({ units }) => Object.fromEntries(units.map(({ key, output }) => [key, output ?? ""]))),
-    };
-  };
-}
-
 export async function* measure(): AsyncGenerator<Comparison> {
-  const model = fork(path.join(import.meta.dirname, "../graph/model.ts"));
-  const [modelUrl] = await once(model, "message");
+  const model = await startModel();
   const server = await startServer();
-  await addAgent(server.api, modelUrl);
-  const peer = langGraph(modelUrl);
-
-  for (const { name, copies, stages } of shapes) {
-    const side =
-      (engine: Engine): Side =>
-      async () => {
-        const { ms, result } = await engine(stages, copies);
-        assertOutputs(stages, copies, result);
-        return ms;
-      };
-    yield await compare({ name, target: 2, rounds: 3, reins: side(reins(server.api)), peer: side(peer) });
+  await addAgent(server.api, model.url);
+  const peer = langGraph(model.url);
+  for (const shape of shapes) {
+    yield await race(shape, server.api, peer);
   }
-
   await server.stop();
-  model.disconnect();
+  model.stop();
 }

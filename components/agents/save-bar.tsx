@@ -9,6 +9,7 @@ import { FormError } from "@/components/ui/form";
 import { DecisionBar } from "@/components/ui/page";
 import { useHotkey } from "@/components/ui/use-hotkey";
 import { useLeaveWarning } from "@/components/ui/use-leave-warning";
+import type { Permission } from "@/lib/access/roles";
 import type { SavedAgent } from "@/lib/agents/schema";
 import { describeFindings } from "./definition-editor";
 import type { Draft } from "./use-draft";
@@ -20,11 +21,20 @@ type SaveBarProps = {
   /** The revision that the save may replace. Null refuses to replace any. */
   replaces: string | null;
   action: string;
+  permission?: Permission;
   onSaved?: (saved: SavedAgent) => void;
   children?: ReactNode;
 };
 
-export function SaveBar({ draft, id, replaces, action, onSaved, children }: SaveBarProps): ReactNode {
+export function SaveBar({
+  draft,
+  id,
+  replaces,
+  action,
+  permission = "agents.write",
+  onSaved,
+  children,
+}: SaveBarProps): ReactNode {
   const save = useMutation({
     mutationFn: async ({ yaml, reading }: Draft) => {
       if (!reading.value) {
@@ -49,7 +59,7 @@ export function SaveBar({ draft, id, replaces, action, onSaved, children }: Save
         </div>
       )}
       {children}
-      <Button variant="primary" permission="agents.write" pending={save.isPending} onClick={() => save.mutate(draft)}>
+      <Button variant="primary" permission={permission} pending={save.isPending} onClick={() => save.mutate(draft)}>
         {action}
       </Button>
     </DecisionBar>

@@ -2,6 +2,7 @@ import { ORPCError } from "@orpc/server";
 import { z } from "zod";
 import { errorStatus, isReinsError } from "@/lib/base/errors";
 import { clip } from "@/lib/base/text";
+import { isOutage } from "@/lib/platform/db/outage";
 import { log } from "@/lib/platform/log";
 import { maskSecrets } from "@/lib/platform/masking";
 
@@ -25,6 +26,10 @@ export function toApiError(error: unknown): ApiError {
     return error;
   }
   log().error({ err: error }, "A request failed.");
+  if (isOutage(error)) {
+    const message = "Reins cannot reach its database, or its disk is full. Its log says which. Try again later.";
+    return new ORPCError("internal", { status: 503, message });
+  }
   return new ORPCError("internal", { status: 500, message: "Something went wrong in Reins. Its log has the cause." });
 }
 

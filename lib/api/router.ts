@@ -1,4 +1,5 @@
 import { me, tokenOperations } from "@/lib/access/operations";
+import { invitationOperations, peopleOperations } from "@/lib/access/people-operations";
 import { harnessOperations } from "@/lib/agents/harnesses/operations";
 import { agentOperations } from "@/lib/agents/operations";
 import { fork, pick } from "@/lib/coordinator/forks/operations";
@@ -32,6 +33,8 @@ import { webhookOperations } from "@/lib/webhooks/operations";
 /** Every operation. REST, OpenAPI and RPC all derive from this one table. */
 export const router = {
   me,
+  people: peopleOperations,
+  invitations: invitationOperations,
   tokens: tokenOperations,
   instance: instanceOperations,
   providers: providerOperations,

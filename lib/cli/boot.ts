@@ -35,7 +35,12 @@ function serve(): Promise<void> {
 
 /** Runs inside Next, which holds every request until it is done. */
 export async function boot(): Promise<void> {
-  await (launch.role === "worker" ? work() : serve()).catch((error: unknown) =>
-    fail(`Reins cannot start. ${messageOf(error)}`),
-  );
+  const { purpose } = launch;
+  if (purpose.name === "serve" || purpose.name === "work") {
+    const started = purpose.name === "serve" ? serve() : work();
+    return started.catch((error: unknown) => fail(`Reins cannot start. ${messageOf(error)}`));
+  }
+  const { chores } = await import("./chores");
+  console.log(await chores[purpose.name](purpose.argument).catch(fail));
+  process.exit(0);
 }

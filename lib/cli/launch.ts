@@ -1,5 +1,7 @@
-import type { ProcessRole } from "@/lib/platform/db/store";
 import { singleton } from "@/lib/platform/singleton";
+import type { Chore } from "./chores";
+
+export type Purpose = { name: "serve" } | { name: "work" } | { name: Chore; argument: string };
 
 /** The command tells the built app, which it loads into its own process, what it is there for. */
-export const launch = singleton<{ role: ProcessRole }>("launch", () => ({ role: "server" }));
+export const launch = singleton<{ purpose: Purpose }>("launch", () => ({ purpose: { name: "serve" } }));

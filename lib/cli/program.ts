@@ -1,6 +1,4 @@
-import path from "node:path";
 import { Command, CommanderError } from "commander";
-import { messageOf } from "@/lib/base/errors";
 import manifest from "@/package.json";
 import { createClient } from "./client";
 import { applyAgentsCommand } from "./commands/apply-agents";
@@ -15,49 +13,11 @@ import { whyCommand } from "./commands/why";
 import { CONNECTION_HELP } from "./connection";
 import { describeFailure, EXIT_CODES_HELP, exitCodes } from "./exit-codes";
 import { kebab } from "./field-options";
+import { localCommands } from "./local-commands";
 import { operationCommand } from "./operation-command";
 import type { Operation } from "./operation-table";
-import { serve, serveAsWorker } from "./serve";
 import { fail } from "./stop";
 import { printable, remark } from "./terminal";
-import { verifyCommand } from "./verify";
-
-/** This file is bundled into dist/cli.mjs, beside the built server. */
-const SERVER_FOLDER = path.join(import.meta.dirname, "server");
-
-const SERVER_HELP = `
-Environment:
-  PORT, REINS_HOST       where to listen (default: 3000, 127.0.0.1)
-  REINS_PUBLIC_URL       the address behind a proxy or tunnel
-  REINS_DATA_DIR         where the database, keys and workspaces are kept
-  REINS_DATABASE_URL     a PostgreSQL URL (default: SQLite, in the data folder)
-  REINS_MAX_RUNS         how many runs it executes at once; 0 leaves them to workers (default: 64)
-  REINS_BOOTSTRAP_TOKEN  on an empty database, becomes an admin's API token
-  REINS_LOG_LEVEL        debug, info, warn, error or silent (default: info)`;
-
-function startCommand(): Command {
-  return new Command("start")
-    .description("Serve the web app and the API")
-    .addHelpText("after", SERVER_HELP)
-    .action(() => serve(SERVER_FOLDER).catch((error: unknown) => fail(`Reins cannot start. ${messageOf(error)}`)));
-}
-
-const WORKER_HELP = `
-Environment:
-  REINS_DATABASE_URL  the servers' PostgreSQL database
-  REINS_KEYS_DIR      a copy of their keys folder (default: keys, in the data folder)
-  REINS_DATA_DIR      a folder of its own, for workspaces
-  REINS_URL           where to fetch and push files (default: the address that the server gives)
-  REINS_MAX_RUNS      how many runs it executes at once (default: 64)`;
-
-function workerCommand(): Command {
-  return new Command("worker")
-    .description("Execute runs for the servers that share a PostgreSQL database")
-    .addHelpText("after", WORKER_HELP)
-    .action(() =>
-      serveAsWorker(SERVER_FOLDER).catch((error: unknown) => fail(`Reins cannot start. ${messageOf(error)}`)),
-    );
-}
 
 function commandNamed(parent: Command, name: string): Command | undefined {
   return parent.commands.find((command) => command.name() === name);
@@ -120,7 +80,7 @@ export function buildProgram(operations: Operation[]): Command {
   for (const daily of [watchCommand, inboxCommand, approveCommand, checkoutCommand, whyCommand, doctorCommand]) {
     program.addCommand(daily(reins));
   }
-  const tokenless = [startCommand(), workerCommand(), verifyCommand()];
+  const tokenless = localCommands();
   for (const command of tokenless) {
     program.addCommand(command.helpGroup("With no token:"));
   }

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type next from "next";
 import { messageOf } from "@/lib/base/errors";
 import { type Config, config } from "@/lib/platform/config";
-import { launch } from "./launch";
+import { launch, type Purpose } from "./launch";
 import { onStop } from "./stop";
 
 const DRAIN_MS = 3000;
@@ -69,9 +69,9 @@ async function drain(server: Server, open: Set<ServerResponse>): Promise<void> {
   server.closeAllConnections();
 }
 
-/** A worker is the same app, with nobody listening. */
-export async function serveAsWorker(folder: string): Promise<void> {
-  launch.role = "worker";
+/** A worker and a chore are the same app, with nobody listening. */
+export async function launchFor(folder: string, purpose: Purpose): Promise<void> {
+  launch.purpose = purpose;
   await loadApp(folder, config());
 }
 

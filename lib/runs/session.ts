@@ -1,6 +1,6 @@
 import type { Definition } from "@/lib/agents/definition";
 import { messageOf } from "@/lib/base/errors";
-import { isOutage } from "@/lib/platform/db/outage";
+import { isOutage, outlastingOutages } from "@/lib/platform/db/outage";
 import { type Tx, transact } from "@/lib/platform/db/transact";
 import { treeOf } from "@/lib/platform/git/objects";
 import type { Project } from "@/lib/projects/project";
@@ -101,14 +101,16 @@ export class RunSession {
 
   /** Commits the steps that `make` returns, with whatever else it writes, provided that the run is still this executor's. */
   async record(make: (tx: Tx) => Promise<StepContent[]>, durationMs = 0): Promise<void> {
-    const { run, steps } = await transact(async (tx) => {
+    const write = async (tx: Tx): Promise<{ run: Run; steps: PastStep[] }> => {
       const run = await updateRun(tx, this.run, { ...this.#files, workedMs: this.clock.workedMs });
       const steps: PastStep[] = [];
       for (const content of await make(tx)) {
         steps.push(await writeStep(tx, run, [...this.history, ...steps], content, steps.length === 0 ? durationMs : 0));
       }
       return { run, steps };
-    });
+    };
+    // What is to be recorded has been paid for, so it waits for the database rather than being made again.
+    const { run, steps } = await outlastingOutages(() => transact(write), this.interrupted);
     this.run = run;
     this.history.push(...steps);
     this.output.clear();

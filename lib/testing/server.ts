@@ -140,6 +140,6 @@ export async function startServer({ env = {}, ...options }: ServerOptions = {}):
 }
 
 /** A worker with a data folder of its own, and the server's keys. */
-export function startWorker(server: TestServer, env: Record<string, string>): Promise<TestProcess> {
-  return startProcess("worker", { env: { REINS_KEYS_DIR: path.join(server.dataDir, "keys"), ...env } });
+export function startWorker(server: TestServer, env: Record<string, string>, dataDir?: string): Promise<TestProcess> {
+  return startProcess("worker", { dataDir, env: { REINS_KEYS_DIR: path.join(server.dataDir, "keys"), ...env } });
 }

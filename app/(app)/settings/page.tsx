@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { People } from "@/components/access/people";
 import { Tokens } from "@/components/access/tokens";
 import { Projects } from "@/components/projects/projects";
 import { Providers } from "@/components/providers/providers";
@@ -21,6 +22,7 @@ export default function SettingsPage(): ReactNode {
         tabs={[
           { value: "models", label: "Models", content: <Providers /> },
           { value: "projects", label: "Projects", content: <Projects /> },
+          { value: "people", label: "People", content: <People /> },
           { value: "tools", label: "Tools", content: <McpServers /> },
           {
             value: "tokens",

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isReinsError } from "@/lib/base/errors";
 import { log } from "../log";
 
 const RETRY_MS = 1000;
@@ -8,8 +9,12 @@ export class Outage extends Error {
   override readonly name = "Outage";
 }
 
+/** A full disk is one too, whether Node or git met it. */
 export function isOutage(error: unknown): error is Outage {
-  return error instanceof Error && error.name === "Outage";
+  return (
+    error instanceof Error &&
+    (error.name === "Outage" || (!isReinsError(error) && /no space left on device/i.test(error.message)))
+  );
 }
 
 /** Tries `work` until the database is back. Only `stop` ends the wait, since there is nowhere to record giving up. */

@@ -1,6 +1,7 @@
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import Database from "better-sqlite3";
 import { z } from "zod";
+import { Outage } from "./outage";
 
 /** All that the adapter asks of a statement. */
 type Reusable = { run(): unknown; bind(values: unknown[]): Bound };
@@ -19,8 +20,27 @@ export class SqliteAdapter extends PrismaBetterSqlite3 {
   override async connect(): ReturnType<PrismaBetterSqlite3["connect"]> {
     const adapter = await super.connect();
     const { client } = z.object({ client: z.instanceof(Database) }).parse(adapter);
-    Object.assign(client, { prepare: remembering(client.prepare.bind(client)) });
+    const prepare = remembering(client.prepare.bind(client));
+    Object.assign(client, { prepare: (sql: string) => prepare(adjusted(sql, client)) });
     return Object.assign(adapter, { getConnectionInfo: () => CONNECTION });
+  }
+}
+
+function adjusted(sql: string, { readonly, inTransaction }: Database.Database): string {
+  // A transaction that has read cannot wait for another process's write, so it takes the lock as it begins.
+  if (sql === "BEGIN" && !readonly) {
+    return "BEGIN IMMEDIATE";
+  }
+  // On a full disk SQLite has rolled back by itself.
+  return sql === "ROLLBACK" && !inTransaction ? "SELECT 1" : sql;
+}
+
+function onDisk<Result>(execute: () => Result): Result {
+  try {
+    return execute();
+  } catch (cause) {
+    const isDiskFault = cause instanceof Database.SqliteError && /^SQLITE_(FULL|IOERR)/.test(cause.code);
+    throw isDiskFault ? new Outage(`SQLite failed: ${cause.message}`, { cause }) : cause;
   }
 }
 
@@ -47,9 +67,9 @@ function reusable(statement: Database.Statement): Reusable {
     run: () => statement.run(),
     bind: (values) => ({
       reader,
-      run: () => statement.run(values),
+      run: () => onDisk(() => statement.run(values)),
       columns: () => columns,
-      raw: () => ({ all: () => statement.all(values) }),
+      raw: () => ({ all: () => onDisk(() => statement.all(values)) }),
     }),
   };
 }

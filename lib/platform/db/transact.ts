@@ -7,6 +7,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Prisma } from "@/prisma/generated/client";
 import { singleton } from "../singleton";
 import { connections } from "./connection";
+import { isOutage } from "./outage";
 import type { PeerMessage } from "./peers";
 
 export type Tx = Prisma.TransactionClient;
@@ -130,6 +131,9 @@ async function attemptBesideOthers(tx: Tx, waiting: Waiting): Promise<Outcome> {
   try {
     return await attempt(tx, waiting);
   } catch (error) {
+    if (isOutage(error)) {
+      throw error;
+    }
     await tx.$executeRaw`ROLLBACK TO member`;
     return { answer: () => waiting.reject(error), letters: [] };
   }

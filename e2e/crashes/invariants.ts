@@ -1,0 +1,103 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { expect, test } from "@playwright/test";
+import { openRepository, scratchFolder, type TestRepository } from "@/lib/testing/repository";
+import type { Api, TestServer } from "@/lib/testing/server";
+import { CALL_USD } from "./cast";
+import type { Load } from "./load";
+
+async function all(api: Api, route: string) {
+  const items = [];
+  for (let cursor = ""; cursor !== null; ) {
+    const page = await api.get(`${route}?limit=200${cursor && `&cursor=${cursor}`}`);
+    items.push(...page.items);
+    cursor = page.next_cursor;
+  }
+  return items;
+}
+
+const idsOf = (items, status) => items.filter((item) => status.test(item.status)).map(({ id }) => id);
+
+export async function checkInvariants(server: TestServer, load: Load, target: TestRepository): Promise<void> {
+  const { api } = server;
+  const [goals, runs, proposals, changes] = await Promise.all(
+    ["/goals", "/runs", "/proposals", "/undo/changes"].map((route) => all(api, route)),
+  );
+  const { acknowledged } = load;
+
+  await test.step("nothing acknowledged is lost", () => {
+    expect(idsOf(goals, /succeeded|waiting/)).toEqual(expect.arrayContaining(acknowledged.goals));
+    expect(idsOf(runs, /succeeded/)).toEqual(expect.arrayContaining(acknowledged.runs));
+    expect(idsOf(proposals, /applied|superseded/)).toEqual(expect.arrayContaining(acknowledged.approvals));
+    expect(idsOf(changes, /applied|needs_review/)).toEqual(expect.arrayContaining(acknowledged.changes));
+  });
+
+  await test.step("nothing is stuck", async () => {
+    expect(runs.filter(({ status }) => status !== "succeeded")).toEqual([]);
+    const unfinished = goals.filter(({ status }) => status !== "succeeded" && status !== "draft");
+    expect(unfinished.filter(({ title, status }) => !title.startsWith("never") || status !== "waiting")).toEqual([]);
+    expect((await api.get("/workers")).jobs.failed).toBe(0);
+  });
+
+  await test.step("nothing lands twice, or unapproved", () => {
+    const landed = proposals.filter(({ status, gate }) => status === "applied" && gate === "workspace");
+    const commits = target.git("rev-list", "--min-parents=1", "main").split("\n").filter(Boolean);
+    expect(commits.sort()).toEqual(landed.map(({ landed_commit }) => landed_commit).sort());
+    expect(landed.map(({ goal_id }) => goal_id).sort()).toEqual(idsOf(goals, /succeeded/).sort());
+    expect(landed.filter(({ approved_by }) => approved_by === null)).toEqual([]);
+    expect(target.git("ls-tree", "--name-only", "main")).not.toContain("never");
+  });
+
+  await test.step("no call is charged twice", async () => {
+    // A run that was killed in the middle of a call has an unknown cost.
+    for (const { id, cost_usd } of runs.filter((run) => run.cost_usd !== null)) {
+      const replies = (await all(api, `/runs/${id}/steps`)).filter(({ content }) => content.kind === "reply");
+      expect(cost_usd).toBeCloseTo(replies.length * CALL_USD, 8);
+    }
+    for (const { id, spent_usd } of goals.filter((goal) => goal.spent_usd !== null)) {
+      const costs = runs.filter(({ goal_id }) => goal_id === id).map(({ cost_usd }) => cost_usd);
+      expect(spent_usd).toBeCloseTo(
+        costs.reduce((sum, cost) => sum + cost, 0),
+        8,
+      );
+    }
+  });
+
+  await test.step("nothing outside is written twice, or said to be written when it is not", () => {
+    for (const { title, status } of changes) {
+      const record = load.records.get(title);
+      const allowed = { applied: [1], needs_review: [0, 1] }[status] ?? [0];
+      expect(allowed).toContain(record.patches.length);
+      expect(record.json()).toContain(record.patches.length === 1 ? "after" : "before");
+    }
+  });
+
+  await test.step("the chain of proofs verifies, and git finds nothing wrong", async () => {
+    const file = path.join(scratchFolder(), "proofs.jsonl");
+    const headers = { authorization: `Bearer ${server.token}` };
+    writeFileSync(file, await (await fetch(`${server.url}/api/v1/proofs/export`, { headers })).text());
+    expect(String(execFileSync("bin/reins.mjs", ["verify", file]))).toContain(`${runs.length} proof`);
+    for (const repository of [target, openRepository(path.join(projectFolder(server), "store.git"))]) {
+      expect(repository.git("fsck", "--no-dangling")).toBe("");
+    }
+  });
+}
+
+export function projectFolder({ dataDir }: { dataDir: string }): string {
+  const projects = path.join(dataDir, "projects");
+  return path.join(projects, readdirSync(projects).find((name) => name.startsWith("project-")) ?? "");
+}
+
+/** The command lines of the processes that work in one of these folders, or name one. */
+export function processesIn(folders: string[]): string[] {
+  return readdirSync("/proc").flatMap((pid) => {
+    try {
+      const command = readFileSync(`/proc/${pid}/cmdline`, "utf8");
+      const traces = `${command} ${readlinkSync(`/proc/${pid}/cwd`)}`;
+      return folders.some((folder) => traces.includes(folder)) ? [command.replaceAll("\0", " ")] : [];
+    } catch {
+      return [];
+    }
+  });
+}
