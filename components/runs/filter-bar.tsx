@@ -5,9 +5,10 @@ import { Search, X } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { allAgents } from "@/components/api/lists";
 import { Button } from "@/components/ui/button";
-import { Input, Select } from "@/components/ui/field";
+import { Input } from "@/components/ui/field";
 import { Segmented } from "@/components/ui/segmented";
 import { statuses } from "@/components/ui/statuses";
+import { UrlSelect } from "@/components/ui/url-select";
 import { useUrlChoice, useUrlState } from "@/components/ui/use-url-state";
 import { limits } from "@/lib/base/limits";
 import { outcome } from "@/lib/proofs/schema";
@@ -42,29 +43,6 @@ function SearchBox(): ReactNode {
   );
 }
 
-type ChoiceProps = { param: string; label: string; any: string; options: [value: string, label: string][] };
-
-function Choice({ param, label, any, options }: ChoiceProps): ReactNode {
-  const [value, setValue] = useUrlState(param);
-  const isListed = value === "" || options.some(([one]) => one === value);
-  return (
-    <Select
-      aria-label={label}
-      value={value}
-      onChange={(event) => setValue(event.target.value)}
-      className="max-md:grow max-md:basis-24 max-md:*:first:pr-6! md:w-36"
-    >
-      <option value="">{any}</option>
-      {!isListed && <option>{value}</option>}
-      {options.map(([one, name]) => (
-        <option key={one} value={one}>
-          {name}
-        </option>
-      ))}
-    </Select>
-  );
-}
-
 export function FilterBar(): ReactNode {
   const agents = useQuery(allAgents).data ?? [];
   const [verification, setVerification] = useUrlChoice("verification", VERIFICATIONS);
@@ -79,14 +57,14 @@ export function FilterBar(): ReactNode {
         onChange={setVerification}
         className="max-md:w-full"
       />
-      <Choice param="agent_id" label="Agent" any="Agent" options={agents.map(({ id }) => [id, id])} />
-      <Choice
+      <UrlSelect param="agent_id" label="Agent" any="Agent" options={agents.map(({ id }) => [id, id])} />
+      <UrlSelect
         param="outcome"
         label="Outcome"
         any="Outcome"
         options={outcome.options.map((value) => [value, statuses.run[value].label])}
       />
-      <Choice
+      <UrlSelect
         param="simulation"
         label="Kind"
         any="Kind"

@@ -1,7 +1,7 @@
-import { JSON_SCHEMA_OUTPUT_REGISTRY } from "@orpc/zod/zod4";
 import { z } from "zod";
 import { operation } from "@/lib/access/operation";
 import { byId } from "@/lib/base/ids";
+import { asDownload, downloadOf } from "@/lib/platform/http/download";
 import { attest } from "./attest";
 import { exportChain, exportProof } from "./export-proofs";
 import { proofKey } from "./proof-key";
@@ -10,19 +10,7 @@ import { attestationView, newAttestation, proofPage, proofQuery, proofView } fro
 
 const JSON_LINES = "application/jsonl";
 
-const download = z.object({
-  headers: z.object({ "content-type": z.string(), "content-disposition": z.string() }),
-  body: z
-    .instanceof(ReadableStream<Uint8Array>)
-    .register(JSON_SCHEMA_OUTPUT_REGISTRY, { type: "string", contentMediaType: JSON_LINES }),
-});
-
-function asDownload(name: string, body: ReadableStream<Uint8Array>): z.infer<typeof download> {
-  return {
-    headers: { "content-type": JSON_LINES, "content-disposition": `attachment; filename="${name}.jsonl"` },
-    body,
-  };
-}
+const download = downloadOf(JSON_LINES);
 
 export const proofOperations = {
   get: operation("read", { method: "GET", path: "/runs/{id}/proof", summary: "Read a finished run's proof" })
@@ -45,13 +33,13 @@ export const proofOperations = {
   export: operation("read", { method: "GET", path: "/proofs/export", summary: "Download the whole chain of proofs" })
     .route({ outputStructure: "detailed" })
     .output(download)
-    .handler(async () => asDownload("reins-proofs", await exportChain())),
+    .handler(async () => asDownload("reins-proofs.jsonl", JSON_LINES, await exportChain())),
 
   exportOne: operation("read", { method: "GET", path: "/runs/{id}/proof/export", summary: "Download a run's proof" })
     .route({ outputStructure: "detailed" })
     .input(byId)
     .output(download)
-    .handler(async ({ input }) => asDownload(`reins-proof-${input.id}`, await exportProof(input.id))),
+    .handler(async ({ input }) => asDownload(`reins-proof-${input.id}.jsonl`, JSON_LINES, await exportProof(input.id))),
 
   attest: operation("proofs.attest", {
     method: "POST",

@@ -38,6 +38,11 @@ export function recordAct(tx: Tx, release: Release, action: keyof typeof wording
   append(tx, { stream: agentStream(agentId), by }, { type: "release.changed", data });
 }
 
+export function describeAct(act: { action: string; traffic_percent: number | null }, name: string): string {
+  const wording = new Map<string, Wording>(Object.entries(wordings)).get(act.action);
+  return wording?.(name, act.traffic_percent) ?? act.action;
+}
+
 /** Newest first. The cursor is the number of the next event to show. */
 export async function readHistory(agentId: string, { cursor, limit }: PageQuery): Promise<Page<HistoryItem>> {
   const stream = agentStream(agentId);
@@ -64,8 +69,7 @@ function showEvent(event: EventView, names: Map<string, string>): HistoryItem | 
   if (event.type !== "release.changed") {
     return null;
   }
-  const { action, release_id, traffic_percent, reason } = event.data;
-  const wording = new Map<string, Wording>(Object.entries(wordings)).get(action);
-  const text = wording?.(names.get(release_id) ?? release_id, traffic_percent) ?? action;
+  const { action, release_id, reason } = event.data;
+  const text = describeAct(event.data, names.get(release_id) ?? release_id);
   return { ...common, action, release_id, text, reason };
 }

@@ -1,7 +1,7 @@
 import { type Route, refuseFrozen } from "@/lib/agents/routing";
 import { newId } from "@/lib/base/ids";
 import type { Tx } from "@/lib/platform/db/transact";
-import { append } from "@/lib/platform/events/log";
+import { append, type Origin } from "@/lib/platform/events/log";
 import { enqueue } from "@/lib/platform/jobs/enqueue";
 import { maskSecrets } from "@/lib/platform/masking";
 import type { Run, RunRole } from "@/prisma/generated/client";
@@ -13,6 +13,8 @@ export type RunRequest = Route & {
   role: RunRole;
   input: string;
   startedById: string;
+  /** Set when starting this run is itself a person's act. */
+  by?: Origin;
   projectId: string | null;
   baseCommit: string | null;
   goalId?: string;
@@ -34,7 +36,7 @@ const UNBOUNDED: Allowance = { goal_cost_usd: null, unit_cost_usd: null, duratio
 /** The only way that a run comes to be, so a freeze either refuses it here or finds it and cancels it. */
 export async function queueRun(
   tx: Tx,
-  { revision, draw, parentStepId, continues, files, allowance = UNBOUNDED, ...request }: RunRequest,
+  { revision, draw, parentStepId, continues, files, by, allowance = UNBOUNDED, ...request }: RunRequest,
 ): Promise<Run> {
   await refuseFrozen(tx, revision.agentId);
   const { llm } = revision.definition;
@@ -60,7 +62,7 @@ export async function queueRun(
   if (draw) {
     await tx.draw.create({ data: { ...draw, runId: run.id } });
   }
-  append(tx, placeOf(run), { type: "run.status", data: { run_id: run.id, status: "queued", reason: null } });
+  append(tx, placeOf(run, by), { type: "run.status", data: { run_id: run.id, status: "queued", reason: null } });
   enqueue(tx, executeRunJob, { runId: run.id }, { queue: run.id });
   return run;
 }

@@ -31,6 +31,7 @@ export async function startSingleRun(actor: Actor, given: NewRun): Promise<Run> 
       projectId: project_id ?? null,
       baseCommit,
       startedById: actor.id,
+      by: actor,
     });
   });
 }
@@ -82,6 +83,7 @@ export function continueRun(actor: Actor, id: string): Promise<Run> {
       projectId,
       baseCommit,
       startedById: actor.id,
+      by: actor,
       continues: stopped,
     });
   });

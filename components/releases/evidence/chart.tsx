@@ -2,19 +2,10 @@
 
 import type { ReactNode } from "react";
 import { Area, CartesianGrid, ComposedChart, Line, ResponsiveContainer, Tooltip, XAxis, YAxis } from "recharts";
+import { axis, still, tip } from "@/components/ui/chart-look";
 import { plural } from "@/lib/base/text";
 import type { Comparison } from "@/lib/releases/schema";
 import { arms, type Measure } from "./measures";
-
-const axis = { tickLine: false, axisLine: false, tick: { fill: "var(--color-muted)", fontSize: 11 } };
-const still = { isAnimationActive: false };
-
-const tip = {
-  background: "var(--color-overlay)",
-  border: "1px solid var(--color-line)",
-  borderRadius: 8,
-  padding: "4px 10px",
-};
 
 export default function Chart({ measure, series }: { measure: Measure; series: Comparison[] }): ReactNode {
   const { title, of, intervalOf, format, most } = measure;
@@ -25,9 +16,7 @@ export default function Chart({ measure, series }: { measure: Measure; series: C
         <XAxis {...axis} dataKey="samples" type="number" domain={[0, "dataMax"]} allowDecimals={false} height={22} />
         <YAxis {...axis} domain={[0, most ?? "auto"]} tickFormatter={format} tickCount={3} width="auto" />
         <Tooltip
-          {...still}
-          contentStyle={tip}
-          itemStyle={{ padding: 0 }}
+          {...tip}
           cursor={{ stroke: "var(--color-line-strong)" }}
           labelFormatter={(samples) => `After ${plural(Number(samples), "sample")}`}
           formatter={(value) => format(Number(value))}

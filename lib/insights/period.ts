@@ -1,0 +1,46 @@
+import { encodeTime } from "ulid";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const ROWS_PER_READ = 500;
+
+/** Whole days of UTC, as the ledgers have them. `end` is left out. */
+export type Period = { start: Date; end: Date; days: Date[] };
+
+type Window = { where: { id: { gt: string; lt: string } }; orderBy: { id: "asc" }; take: number };
+
+export function dayOf(date: Date): string {
+  return date.toISOString().slice(0, 10);
+}
+
+export function periodOf(length: number, lastDay = dayOf(new Date())): Period {
+  const endMs = Date.parse(lastDay) + DAY_MS;
+  const startMs = endMs - length * DAY_MS;
+  const days = Array.from({ length }, (_, index) => new Date(startMs + index * DAY_MS));
+  return { start: new Date(startMs), end: new Date(endMs), days };
+}
+
+/** An id begins with the time of its making, so a period is a range of the primary key, and needs no index. */
+export async function* madeIn<Row extends { id: string }>(
+  { start, end }: Period,
+  prefix: string,
+  read: (window: Window) => Promise<Row[]>,
+): AsyncGenerator<Row[]> {
+  const boundAt = (date: Date): string => `${prefix}_${encodeTime(date.getTime()).toLowerCase()}`;
+  let after: string | undefined = boundAt(start);
+  while (after !== undefined) {
+    const window: Window = {
+      where: { id: { gt: after, lt: boundAt(end) } },
+      orderBy: { id: "asc" },
+      take: ROWS_PER_READ,
+    };
+    const rows = await read(window);
+    yield rows;
+    after = rows[ROWS_PER_READ - 1]?.id;
+  }
+}
+
+/** Keeps a list within the number of parameters that a database takes. */
+export function inBatches<Item>(items: Item[]): Item[][] {
+  const length = Math.ceil(items.length / ROWS_PER_READ);
+  return Array.from({ length }, (_, index) => items.slice(index * ROWS_PER_READ, (index + 1) * ROWS_PER_READ));
+}
