@@ -2,9 +2,9 @@
 
 import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { api } from "@/components/api/client";
-import { Button } from "@/components/ui/button";
+import { Button, type ButtonProps } from "@/components/ui/button";
 import { RelativeTime } from "@/components/ui/figures";
 import { FormError } from "@/components/ui/form";
 import { DecisionBar, Page, PageHeader, Section } from "@/components/ui/page";
@@ -19,6 +19,8 @@ import { Receipts } from "./receipts";
 import { Standing } from "./standing";
 import { StepCard } from "./step-card";
 import { type Previewing, usePreview } from "./use-preview";
+
+const DOUBLE_PRESS_MS = 800;
 
 type Shown = { change: ChangeView; previewing: Previewing };
 
@@ -85,6 +87,16 @@ function Body({ change, previewing: { preview, readings, error } }: Shown): Reac
   );
 }
 
+/** It appears where the preview's button was, and the second half of a double click or tap is no decision. */
+function ConfirmButton(props: ButtonProps): ReactNode {
+  const [isReady, setReady] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setReady(true), DOUBLE_PRESS_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return <Button variant="primary" permission="changes.decide" className="max-w-full" disabled={!isReady} {...props} />;
+}
+
 function Decision({ change, previewing }: Shown): ReactNode {
   const { preview, opening, isConfirming, open, confirm, close } = previewing;
   if (preview) {
@@ -95,16 +107,9 @@ function Decision({ change, previewing }: Shown): ReactNode {
         <Button disabled={isConfirming} onClick={close}>
           Go back
         </Button>
-        <Button
-          variant="primary"
-          permission="changes.decide"
-          pending={isConfirming}
-          className="max-w-full"
-          // It appears where the preview's button was, and the second half of a double click is no decision.
-          onClick={({ detail }) => detail < 2 && confirm()}
-        >
+        <ConfirmButton pending={isConfirming} onClick={confirm}>
           <span className="truncate">{actionLabels[preview.action].confirm(target)}</span>
-        </Button>
+        </ConfirmButton>
       </DecisionBar>
     );
   }
