@@ -243,12 +243,15 @@ describe("grants and policies", () => {
     expect(told(agent)).not.toMatch(/another|token/);
   });
 
-  it.each(['{"id": 12345678901234567890}', "[1]"])("sends nothing for the input %s", async (input) => {
-    const tracker = await connectTracker();
-    const proof = await proofOf(await runOf(await filer(tracker.file, () => input)));
-    expect(proof.calls).toMatchObject([{ status: "failed" }]);
-    expect(tracker.calls).toEqual([]);
-  });
+  it.each(['{"id": 12345678901234567890}', '{"amounts": [1234567890.12345678901]}', "[1]"])(
+    "sends nothing for the input %s",
+    async (input) => {
+      const tracker = await connectTracker();
+      const proof = await proofOf(await runOf(await filer(tracker.file, () => input)));
+      expect(proof.calls).toMatchObject([{ status: "failed" }]);
+      expect(tracker.calls).toEqual([]);
+    },
+  );
 
   it("warns of a name that no server offers, or that only the mission has", async () => {
     const { file, find } = await connectTracker();

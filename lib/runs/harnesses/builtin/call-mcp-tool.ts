@@ -1,5 +1,6 @@
 import canonicalize from "canonicalize";
-import { ReinsError } from "@/lib/base/errors";
+import { isSafeNumber, parse } from "lossless-json";
+import { messageOf, ReinsError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { db } from "@/lib/platform/db/connection";
 import { exclusively } from "@/lib/platform/db/exclusively";
@@ -39,7 +40,7 @@ export async function callMcpTool(session: RunSession, call: ToolCall, given: un
   if (refusal) {
     return refused(refusal.answer);
   }
-  const args = argumentsIn(given);
+  const args = argumentsIn(given, call.input);
   const stored = await usableTool(session, call.name);
   if ("status" in stored) {
     return stored;
@@ -66,21 +67,25 @@ export async function callMcpTool(session: RunSession, call: ToolCall, given: un
   return exclusively(`write:${lineId}:${tool.id}`, () => write(attempt, lineId));
 }
 
-function argumentsIn(given: unknown): Record<string, unknown> {
+function argumentsIn(given: unknown, text: string): Record<string, unknown> {
   const { data } = jsonObject.safeParse(given);
   if (!data) {
     throw new ReinsError("invalid_input", "The input is not a JSON object, so the call was not run.");
   }
-  JSON.stringify(data, refuseInexact);
+  try {
+    parse(text, null, requireExact);
+  } catch (error) {
+    throw new ReinsError("invalid_input", `The call was not run: ${messageOf(error)}.`);
+  }
   return data;
 }
 
-/** A rounded id would name another record. */
-function refuseInexact(_key: string, value: unknown): unknown {
-  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
-    throw new ReinsError("invalid_input", "A number is too large to be sent exactly, so the call was not run.");
+/** A rounded id would name another record, and a rounded amount is another amount. */
+function requireExact(number: string): string {
+  if (!isSafeNumber(number)) {
+    throw new Error(`the number ${number} is too large or too precise to be sent exactly`);
   }
-  return value;
+  return number;
 }
 
 async function usableTool({ run }: RunSession, id: string): Promise<(McpTool & { server: McpServer }) | CallOutcome> {
