@@ -115,5 +115,17 @@ async function finish(tx: Tx, change: ChangeWithSteps, preview: Preview, reason:
     await record(tx, cutOff, "uncertain", preview, { outcome: "uncertain", detail: CUT_OFF });
   }
   const why = cutOff ? `Step ${cutOff.position}, ${cutOff.resourceId}: ${CUT_OFF}` : reason;
-  await moveChange(tx, change, statusOf(change.steps), { reason: why });
+  await moveChange(tx, change, statusOf(change.steps), { reason: why, dismissedBy: await dismisserOf(tx, change) });
+}
+
+/** Once all that can be undone of a dismissed change is undone, it needs nobody, and stays out of the inbox. */
+async function dismisserOf(tx: Tx, { id, steps }: ChangeWithSteps): Promise<string | null> {
+  if (statusOf(steps) !== "partial" || stepsFor("undo", steps).length > 0) {
+    return null;
+  }
+  const receipt = await tx.receipt.findFirst({
+    where: { changeId: id, outcome: "abandoned" },
+    orderBy: { id: "desc" },
+  });
+  return receipt?.confirmedBy ?? null;
 }

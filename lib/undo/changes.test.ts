@@ -112,6 +112,7 @@ describe("registering", () => {
     [{}, { allow_private_host: undefined }, "allow_private_host"],
     [{}, { fields: [] }, "fields: Name the top-level fields"],
     [{}, { username: "editor" }, "token: A username needs its password"],
+    [{}, { token: "copied-with-an-ellipsis…" }, "token: A bearer token must be ASCII"],
   ])("a source with %j and settings %j is refused with the reason", async (source, given, reason) => {
     const { url } = Object.assign(records.add(OPEN), source);
     await expect(register(url, given)).rejects.toMatchObject({
@@ -270,6 +271,7 @@ describe("a fault in a write", () => {
     [{ beforeWrite: "drop" }, "draft"],
     [{ beforeWrite: 202 }, "draft"],
     [{ afterWrite: 500 }, "applied"],
+    [{ afterWrite: 408 }, "applied"],
     [{ afterWrite: 303 }, "applied"],
     [{ afterWrite: "drop" }, "applied"],
     [{ readBack: 500 }, "applied"],
@@ -331,6 +333,15 @@ describe("a fault in a write", () => {
     Object.assign(record, { faults });
     expect((await act(id, "undo")).status).toBe("needs_review");
     expect((await act(id, "reconcile")).status).toBe(status);
+  });
+
+  test("a dismissed change stays out of the inbox once its applied steps are undone", async () => {
+    const [first, second] = [await addRecord(), Object.assign(await addRecord(), { faults: { afterWrite: 500 } })];
+    const id = await prepare(closing(first), closing(second));
+    await act(id, "apply");
+    const { dismissed_by } = await reins.changes.dismiss({ id, notes: "Mended at the source." });
+    expect(await act(id, "undo")).toMatchObject({ status: "partial", actions: [], dismissed_by });
+    expect([first.json(), await inboxOf(id)]).toEqual([OPEN, []]);
   });
 
   test("doubt holds overlapping changes under any name, until a person lets it go", async () => {

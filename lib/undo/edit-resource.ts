@@ -4,7 +4,7 @@ import { transact } from "@/lib/platform/db/transact";
 import { type Origin, recordChange } from "@/lib/platform/events/log";
 import { seal } from "@/lib/platform/secrets";
 import type { Resource } from "@/prisma/generated/client";
-import { fieldsOf, loadResource } from "./resource";
+import { authorizationOf, fieldsOf, loadResource } from "./resource";
 import type { NewResource, ResourceChanges } from "./schema";
 import { Source } from "./source";
 import { holding } from "./states";
@@ -78,6 +78,9 @@ async function requireUsable(resource: Resource): Promise<void> {
   }
   if (resource.username !== null && resource.token === null) {
     throw new ReinsError("invalid_input", "token: A username needs its password. Give that as token.");
+  }
+  if (/[^ -~]/.test(authorizationOf(resource) ?? "")) {
+    throw new ReinsError("invalid_input", "token: A bearer token must be ASCII. For a password, give username too.");
   }
   try {
     await new Source(resource).readVersion();

@@ -1,5 +1,5 @@
 import { messageOf } from "@/lib/base/errors";
-import { isRequestFailure } from "@/lib/platform/http/guarded-fetch";
+import { isRefusal, isRequestFailure } from "@/lib/platform/http/guarded-fetch";
 import type { NewReceipt } from "./change";
 import { matchOf } from "./edits";
 import type { Edit, Plan } from "./schema";
@@ -21,10 +21,10 @@ export async function writeStep(source: Source, edits: Edit[], shown: Plan[numbe
 }
 
 async function judge(source: Source, edits: Edit[], status: number): Promise<Finding> {
-  if (status >= 400 && status < 500) {
+  if (isRefusal(status)) {
     return { outcome: "refused", detail: `The source refused the write: ${describeStatus(status)}.` };
   }
-  // A server can fail, or redirect, after it has stored what it was sent.
+  // A server can fail, time out or redirect after it has stored what it was sent.
   if (status >= 300) {
     return { outcome: "uncertain", detail: `The source answered HTTP ${status}, and may or may not have written.` };
   }

@@ -27,6 +27,11 @@ export function isRequestFailure(error: unknown): error is RequestFailure {
   return error instanceof Error && error.name === "RequestFailure";
 }
 
+/** Whether a server did nothing with a request. A 408 is a time-out, and can come from a proxy that had passed it on. */
+export function isRefusal(status: number): boolean {
+  return status >= 400 && status < 500 && status !== 408;
+}
+
 /**
  * A `fetch` for addresses that users supply. It follows no redirect, uses no proxy, asks for no compression and never
  * sends twice. Each request has a connection of its own, so none is lost on one that the server has just closed.

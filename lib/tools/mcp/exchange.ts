@@ -3,6 +3,7 @@ import { type CallToolResult, type ContentBlock, ErrorCode, McpError } from "@mo
 import { messageOf } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
 import { clip, oneLine } from "@/lib/base/text";
+import { isRefusal } from "@/lib/platform/http/guarded-fetch";
 import { maskSecrets } from "@/lib/platform/masking";
 
 /** How one call ended. `text` is the server's answer, or else why there is none. */
@@ -14,7 +15,6 @@ const CAUSE_CHARS = 1500;
 const MARK_CHARS = 500;
 
 const REFUSAL_CODES: number[] = [ErrorCode.InvalidRequest, ErrorCode.MethodNotFound, ErrorCode.InvalidParams];
-const REQUEST_TIMEOUT = 408;
 
 export function exchangeOf(call: Promise<CallToolResult>): Promise<Exchange> {
   return call.then(
@@ -31,7 +31,7 @@ function wasTurnedAway(error: unknown): boolean {
   if (error instanceof StreamableHTTPError) {
     const { code = 0, message } = error;
     // The same class reports a failure to resume an answer, which is long after the call has arrived.
-    return message.includes("Error POSTing") && code >= 400 && code < 500 && code !== REQUEST_TIMEOUT;
+    return message.includes("Error POSTing") && isRefusal(code);
   }
   return false;
 }
