@@ -34,12 +34,14 @@ export async function startingPoint(
 }
 
 async function atLiveEdge(reader: Reader, unit: Unit): Promise<Omit<StartingPoint, "forkReason">> {
-  const run = unit.runId && !unit.fresh ? await loadRun(reader, unit.runId) : null;
-  return {
-    forkStepId: run ? await lastStepId(reader, run) : unit.forkStepId,
-    baseCommit: unit.baseCommit,
-    headCommit: unit.headCommit ?? run?.headCommit ?? null,
-  };
+  const { runId, fresh, forkStepId, baseCommit, headCommit } = unit;
+  if (fresh || runId === null) {
+    return { forkStepId: fresh ? null : forkStepId, baseCommit, headCommit };
+  }
+  const run = await loadRun(reader, runId);
+  // On another base, the run's files would undo all that has been accepted since.
+  const files = run.baseCommit === baseCommit ? run.headCommit : null;
+  return { forkStepId: await lastStepId(reader, run), baseCommit, headCommit: headCommit ?? files };
 }
 
 /** The files that the unit's conversation began with, wherever the branch has gone since. */
