@@ -5,7 +5,7 @@ import { describeIssues } from "@/lib/base/issues";
 import type { Reader } from "@/lib/platform/db/connection";
 import { loadInstanceSettings } from "@/lib/projects/instance-settings";
 import { loadProject, type Project } from "@/lib/projects/project";
-import { type GoalSettings, resolveSettings } from "@/lib/projects/settings";
+import { defaultSettings, type GoalSettings, resolveSettings } from "@/lib/projects/settings";
 import { requiredChecks } from "@/lib/proposals/gather-evidence";
 import { checkExperiment } from "./forks";
 import { refuseLooser } from "./looser-settings";
@@ -27,7 +27,8 @@ export async function checkGoal(reader: Reader, goal: NewGoal, author?: Actor): 
     throw invalid(`project_id: There is no project "${project_id}". Add it in Settings first.`);
   }
   const project = project_id ? await loadProject(reader, project_id) : null;
-  const inherited = resolveSettings(await loadInstanceSettings(reader), project?.settings ?? {});
+  const allAtOnce = { max_concurrency: Math.max(defaultSettings.max_concurrency, experiment?.forks.length ?? 0) };
+  const inherited = resolveSettings(allAtOnce, await loadInstanceSettings(reader), project?.settings ?? {});
   if (author && project) {
     refuseLooser(author, inherited, goal);
   }
