@@ -12,6 +12,7 @@ import { cancelIfOpen } from "@/lib/runs/finish-run";
 import { withdrawQuestions } from "@/lib/runs/questions";
 import type { Unit } from "@/prisma/generated/client";
 import { paragraphs, shareOf } from "./briefs";
+import { givePlaceBack } from "./forks/take-place";
 import { fulfilGoal } from "./fulfil-goal";
 import { proposeJob } from "./jobs";
 import { pollNow } from "./pull-requests/polling";
@@ -77,7 +78,7 @@ export async function gatherChildren(turn: Turn, parentId: string | null): Promi
   }
   const team = await loadUnit(tx, parentId);
   const done = await tx.unit.findMany({
-    where: { parentId, status: "done" },
+    where: { parentId, status: "done", OR: [{ rivalOf: null }, { id: { in: await displacedWriters(tx, parentId) } }] },
     orderBy: { id: "asc" },
     select: { title: true, output: true, startsAtMs: true, workedMs: true },
   });
@@ -89,6 +90,19 @@ export async function gatherChildren(turn: Turn, parentId: string | null): Promi
   );
   const workedMs = Math.max(...done.map((child) => child.startsAtMs + child.workedMs)) - team.startsAtMs;
   await offerWork(turn, team, team.headCommit !== team.baseCommit, { output, workedMs });
+}
+
+/** A task that lost its place to a fork is no part of the team's result, unless it has left files there. */
+async function displacedWriters(tx: Tx, parentId: string): Promise<string[]> {
+  const displaced = await tx.unit.findMany({
+    where: { parentId, status: "done", rivalOf: { not: null } },
+    select: { id: true },
+  });
+  const applied = await tx.proposal.findMany({
+    where: { unitId: { in: displaced.map(({ id }) => id) }, status: "applied" },
+    select: { unitId: true },
+  });
+  return applied.map(({ unitId }) => unitId);
 }
 
 export async function blockUnit(turn: Turn, unit: Unit, reason: string): Promise<void> {
@@ -153,7 +167,7 @@ export async function cancelUnit(turn: Turn, unit: Unit, reason: string): Promis
   if (unit.rivalOf !== null) {
     return endEmptyExperiment(turn, await loadUnit(tx, unit.rivalOf));
   }
-  const lost = [unit];
+  const lost = (await givePlaceBack(turn, unit)) ? [] : [unit];
   for (const { id, key } of lost) {
     for (const dependent of await tx.unit.findMany({
       where: { id: { in: await dependentIds(tx, id) }, status: { in: unfinished } },

@@ -3,7 +3,7 @@ import { dependentIds } from "@/lib/goals/units";
 import type { Unit } from "@/prisma/generated/client";
 import type { Turn } from "../turn";
 
-/** All that depended on `from`, or was an alternative to it, follows the unit `toId`, which has yet to be done. */
+/** All that depended on `from`, or was an alternative to it, follows the unit `toId`, and counts it as not yet done. */
 export async function takePlace(turn: Turn, from: Unit, toId: string): Promise<void> {
   const { tx, goal } = turn;
   if (from.status === "done") {
@@ -19,4 +19,21 @@ export async function takePlace(turn: Turn, from: Unit, toId: string): Promise<v
   if (goal.rootId === from.id) {
     turn.goal = await updateGoal(tx, goal, { rootId: toId });
   }
+}
+
+/** A winner that is given up hands its place back to the finished work that it had displaced. Returns whether there was any. */
+export async function givePlaceBack(turn: Turn, from: Unit): Promise<boolean> {
+  const { tx } = turn;
+  const displaced = await tx.unit.findFirst({ where: { rivalOf: from.id, status: "done" }, orderBy: { id: "desc" } });
+  if (!displaced) {
+    return false;
+  }
+  await tx.unit.updateMany({
+    where: { id: { in: await dependentIds(tx, from.id) } },
+    data: { unmet: { decrement: 1 } },
+  });
+  await tx.unit.update({ where: { id: displaced.id }, data: { rivalOf: null } });
+  await takePlace(turn, from, displaced.id);
+  await tx.unit.update({ where: { id: from.id }, data: { rivalOf: displaced.id } });
+  return true;
 }
