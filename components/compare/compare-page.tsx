@@ -31,7 +31,7 @@ function Contenders({ comparison }: { comparison: Comparison }): ReactNode {
         <ContenderCard
           key={contender.unit.id}
           contender={contender}
-          hasWon={contender.unit.picked_by !== null}
+          hasWon={contender.unit.id === comparison.pick?.unit_id}
           onPick={({ currentTarget }) => setPicking({ winner: contender, opener: currentTarget })}
         />
       ))}

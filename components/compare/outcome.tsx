@@ -6,8 +6,11 @@ import { RelativeTime } from "@/components/ui/figures";
 import type { Comparison } from "@/lib/goals/exploration/comparison-schema";
 
 /** Whether the choice is still to be made, or who made it and why. */
-export function Outcome({ comparison: { contenders, open, pick } }: { comparison: Comparison }): ReactNode {
+export function Outcome({ comparison: { contenders, open, obstacle, pick } }: { comparison: Comparison }): ReactNode {
   const winner = contenders.find(({ unit }) => unit.id === pick?.unit_id);
+  if (obstacle) {
+    return <Callout>{obstacle} When you have compared them, cancel them or pick the work that stands.</Callout>;
+  }
   if (open) {
     return contenders.some(({ can_win, unit }) => can_win && unit.rival_of !== null) ? (
       <Callout tone="attention">No fork lands until someone picks it. A pick rejects or stops the others.</Callout>

@@ -34,9 +34,9 @@ export function labelOf({ agent_id, llm, constraint }: Variation): string | null
   return parts.join(" · ").slice(0, limits.titleLength).toWellFormed() || null;
 }
 
-/** The number in a fork's key, which a redirect keeps. An original has none, and counts as 0. */
+/** The number in a fork's key, which a redirect and a reconciliation keep. An original has none, and counts as 0. */
 export function forkNumber(key: string): number {
-  return Number(/(?:^|-)fork-(\d+)$/.exec(key)?.[1] ?? 0);
+  return Number(/(?:^|-)fork-(\d+)(?:-reconciled)*$/.exec(key)?.[1] ?? 0);
 }
 
 export async function holderOf(reader: Reader, unit: Unit): Promise<Unit> {
@@ -61,7 +61,7 @@ export async function checkExperiment(
   if (strategy !== "multi_model" && forks.every(({ constraint }) => constraint === undefined)) {
     throw new ReinsError(
       "invalid_input",
-      `experiment.forks: The strategy ${strategy} needs a constraint for each fork.`,
+      `experiment.forks: The strategy ${strategy} needs a constraint. Give one to each fork but a baseline.`,
     );
   }
   for (const [index, { agent_id = worker_agent_id, llm }] of forks.entries()) {

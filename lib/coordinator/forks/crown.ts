@@ -1,12 +1,12 @@
 import type { Actor } from "@/lib/access/actor";
 import { ReinsError } from "@/lib/base/errors";
 import { holderOf, openRivals } from "@/lib/goals/forks";
+import { whyIrreplaceable } from "@/lib/goals/open-work";
 import { unfinished } from "@/lib/goals/states";
 import { loadUnit } from "@/lib/goals/units";
 import { append } from "@/lib/platform/events/log";
 import type { Unit } from "@/prisma/generated/client";
 import { stopUnit } from "../finish-unit";
-import { hasOpenTeam } from "../steering/describe-case";
 import { reopenTeam } from "../steering/send-back";
 import type { Turn } from "../turn";
 import { takePlace } from "./take-place";
@@ -50,21 +50,16 @@ function requireChoice(winner: Unit, holder: Unit, rivals: Unit[]): void {
 
 async function unseat(turn: Turn, holder: Unit, winner: Unit): Promise<void> {
   const { tx, goal } = turn;
-  if (!(await hasOpenTeam(turn, winner))) {
-    throw new ReinsError("conflict", "This fork's team has ended, so its work can be compared but cannot land.");
-  }
-  if ((await tx.pullRequest.count({ where: { goalId: goal.id, ended: true } })) > 0) {
-    throw new ReinsError(
-      "conflict",
-      "The goal's one pull request has ended, so this fork can be compared but cannot land.",
-    );
+  const obstacle = await whyIrreplaceable(tx, goal, holder);
+  if (obstacle) {
+    throw new ReinsError("conflict", obstacle);
   }
   await reopenTeam(turn, winner.parentId);
   await tx.unit.update({ where: { id: winner.id }, data: { rivalOf: null } });
   await takePlace(turn, holder, winner.id);
-  if (holder.kind === "experiment") {
-    await stopUnit(turn, holder, "superseded", "A winner was picked.");
-  } else {
+  if (holder.kind !== "experiment") {
     await tx.unit.update({ where: { id: holder.id }, data: { rivalOf: winner.id, pickedBy: null } });
+  } else if (unfinished.includes(holder.status)) {
+    await stopUnit(turn, holder, "superseded", "A winner was picked.");
   }
 }

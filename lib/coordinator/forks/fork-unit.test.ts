@@ -132,6 +132,32 @@ describe("an experiment", () => {
     expect((await settled(goal.id)).status).toBe("cancelled");
   });
 
+  it("runs more forks at once than a goal runs tasks, and takes a winner even after it was cancelled", async () => {
+    const held = gated(() => ({ text: "Done." }));
+    const forks = Array(5).fill({ agent_id: (await createAgent(held.script)).id });
+    const id = await startGoal({ experiment: { strategy: "multi_model", forks } });
+    const { units } = await reins.goals.get({ id });
+    expect(units.map(({ status }) => status)).toEqual(Array(5).fill("running"));
+    await reins.goals.cancel({ id });
+    held.open();
+    const late = await reins.units.fork({ id: units[0].id });
+    await settled(id);
+    expect(await reins.goals.pickWinner({ id, unit_id: late.id })).toMatchObject({ status: "succeeded" });
+  });
+
+  it("keeps the winner's name and the pick through a reconciliation", async () => {
+    const project = await addProject();
+    const { id, units } = await experiment({ project_id: project.id });
+    project.repository.commit({ "sqlite.txt": "Moved\n" });
+    await reins.goals.pickWinner({ id, unit_id: units[1].id, notes: "Simpler." });
+    await settled(id);
+    const [conflict] = (await reins.conflicts.list({ project_id: project.id })).items;
+    await reins.conflicts.reconcile({ id: conflict.id });
+    const { contenders, pick, holder_id } = await reins.exploration.compare({ id: units[0].id });
+    expect(contenders.map(({ name }) => name)).toEqual(["Fork 1", "Fork 2"]);
+    expect(pick).toMatchObject({ unit_id: holder_id, notes: "Simpler." });
+  });
+
   it.each([
     [{ strategy: "multi_model", forks: [{}] }, "Input validation failed"],
     [{ strategy: "multi_model", forks: Array(17).fill({}) }, "Input validation failed"],
@@ -212,6 +238,23 @@ describe("a redirect", () => {
     await settled(id);
     expect((await unit(b.id)).status).toBe("done");
   });
+
+  it("of a task that was taken up again keeps what its team has accepted since", async () => {
+    const [a, b, c] = await Promise.all(["a", "b", "c"].map((name) => createAgent(writes({ [name]: name }))));
+    const tasks = [
+      { id: "a", agent_id: a.id, prompt: "First." },
+      { id: "b", agent_id: b.id, prompt: "Second.", depends_on: ["a"] },
+    ];
+    const id = await startGoal({ project_id: (await addProject()).id, tasks });
+    const first = await latestProposal(id);
+    await reins.proposals.approve(named(first));
+    await reins.proposals.approve(named(await latestProposal(id)));
+    await settled(id);
+    await reins.agents.freeze({ id: a.id });
+    await reins.goals.signal({ id, feedback: "More.", unit_ids: [first.unit_id] });
+    await reins.units.fork({ id: first.unit_id, agent_id: c.id });
+    expect((await latestProposal(id)).files).toMatchObject([{ path: "c", status: "added" }]);
+  });
 });
 
 describe("a counterfactual", () => {
@@ -270,6 +313,54 @@ describe("a counterfactual", () => {
     expect((await unit(sibling.id)).status).toBe("in_review");
   });
 
+  /** A team whose first task is done and has lost to a fork, and whose last still waits for a blocked one. */
+  async function forkedTeam(given, script, forkScript) {
+    const [first, other] = [await createAgent(script), await createAgent(forkScript)];
+    const idle = await createAgent(() => ({ text: "Rest." }));
+    const tasks = [
+      { id: "a", agent_id: first.id, prompt: "First." },
+      { id: "b", agent_id: idle.id, prompt: "Second.", budget: { max_cost_usd: 0.000001 } },
+      { id: "c", agent_id: idle.id, prompt: "Last.", depends_on: ["a", "b"] },
+    ];
+    const { id, units } = await settled(await startGoal({ tasks, ...given }));
+    for (const proposal of await proposalsOf(id)) {
+      await reins.proposals.approve(named(proposal));
+    }
+    await settled(id);
+    const fork = await reins.units.fork({ id: units[0].id, agent_id: other.id });
+    await settled(id);
+    await reins.goals.pickWinner({ id, unit_id: fork.id });
+    await settled(id);
+    const finish = async () => {
+      await reins.units.update({ id: units[1].id, budget: { max_cost_usd: 1 } });
+      await reins.goals.continue({ id });
+      return settled(id);
+    };
+    return { fork, finish };
+  }
+
+  it("replaces the original's reply in its team's result once it is picked", async () => {
+    const { finish } = await forkedTeam(
+      {},
+      () => ({ text: "Old." }),
+      () => ({ text: "New." }),
+    );
+    const { output } = (await finish()).root;
+    expect(output).toContain("New.");
+    expect(output).not.toContain("Old.");
+  });
+
+  it("hands the place back if it is picked and then given up, so that dependents go on", async () => {
+    const project_id = (await addProject()).id;
+    const { fork, finish } = await forkedTeam({ project_id }, writes({ same: "1\n" }), writes({ same: "2\n" }));
+    expect((await unit(fork.id)).status).toBe("blocked");
+    await reins.units.cancel({ id: fork.id });
+    const { units } = await finish();
+    expect(units.map(({ status }) => status)).toEqual(["done", "done", "done", "cancelled"]);
+    expect(units[2].depends_on).toContain(units[0].id);
+    expect(units[3].rival_of).toBe(units[0].id);
+  });
+
   it("holds up no team, and cannot land once its team has ended", async () => {
     const slow = gated(() => ({ text: "Last." }));
     const [quick, last] = [await createAgent(() => ({ text: "Quick." })), await createAgent(slow.script)];
@@ -284,6 +375,10 @@ describe("a counterfactual", () => {
     slow.open();
     expect(await settled(id)).toMatchObject({ status: "waiting", root: { status: "done" } });
     await expect(reins.goals.pickWinner({ id, unit_id: sibling.id })).rejects.toThrow("team has ended");
+    expect(await reins.exploration.compare({ id: sibling.id })).toMatchObject({
+      obstacle: expect.stringContaining("team has ended"),
+      contenders: [{ can_win: true }, { can_win: false }],
+    });
     await reins.units.cancel({ id: sibling.id });
     expect((await settled(id)).status).toBe("succeeded");
   });

@@ -1,8 +1,8 @@
 import { settingsOf } from "@/lib/goals/goal";
-import { goalStates, unfinished, unitStates } from "@/lib/goals/states";
+import { hasEnded, hasOpenTeam, isGoalLanding } from "@/lib/goals/open-work";
+import { goalStates, unfinished } from "@/lib/goals/states";
 import { loadUnit } from "@/lib/goals/units";
 import { sha256 } from "@/lib/platform/secrets";
-import { isLanding, undecidedProposal } from "@/lib/proposals/proposal";
 import { canResume } from "@/lib/runs/harnesses/acp/sessions";
 import { runStates } from "@/lib/runs/states";
 import type { Run, Unit } from "@/prisma/generated/client";
@@ -60,37 +60,18 @@ function standingOf(unit: Unit, run: Run | null): Standing {
 }
 
 /** A rival is steered on its own account, whatever has become of the work that it is an alternative to. */
-async function isClosed(turn: Turn, unit: Unit): Promise<boolean> {
-  if (goalStates.isFinal(turn.goal.status)) {
+async function isClosed({ tx, goal }: Turn, unit: Unit): Promise<boolean> {
+  if (goalStates.isFinal(goal.status)) {
     return true;
   }
   if (unit.rivalOf !== null) {
     return !unfinished.includes(unit.status);
   }
-  return hasEnded(unit) || !(await hasOpenTeam(turn, unit)) || (unit.parentId === null && (await isGoalLanding(turn)));
-}
-
-/** A child's accepted work can be taken up again, for as long as the goal's own has not landed. */
-function hasEnded({ status, parentId }: Unit): boolean {
-  return unitStates.isFinal(status) || (status === "done" && parentId === null);
-}
-
-/** Whether more work by this unit could still become part of every team above it. */
-export async function hasOpenTeam(turn: Turn, { parentId }: Unit): Promise<boolean> {
-  if (parentId === null) {
-    return true;
-  }
-  const team = await loadUnit(turn.tx, parentId);
-  // A team that is being planned anew no longer answers for its old children.
-  if (hasEnded(team) || team.kind !== "team") {
-    return false;
-  }
-  return team.parentId === null ? !(await isGoalLanding(turn)) : hasOpenTeam(turn, team);
-}
-
-async function isGoalLanding({ tx, goal }: Turn): Promise<boolean> {
-  const proposal = await undecidedProposal(tx, goal.rootId);
-  return proposal !== null && isLanding(proposal);
+  return (
+    hasEnded(unit) ||
+    !(await hasOpenTeam(tx, goal, unit)) ||
+    (unit.parentId === null && (await isGoalLanding(tx, goal)))
+  );
 }
 
 async function isStale({ tx, goal }: Turn, { commit }: Incoming): Promise<boolean> {

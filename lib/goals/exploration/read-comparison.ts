@@ -12,6 +12,7 @@ import { showProposal } from "@/lib/proposals/views";
 import type { Unit } from "@/prisma/generated/client";
 import { forkNumber, holderOf } from "../forks";
 import { loadGoal } from "../goal";
+import { whyIrreplaceable } from "../open-work";
 import { staffing, type UnitView } from "../schema";
 import { unfinished } from "../states";
 import { loadUnit } from "../units";
@@ -74,12 +75,24 @@ async function workOf(unit: UnitView): Promise<Work> {
   };
 }
 
-async function latestPick(goalId: string, members: UnitView[]): Promise<Comparison["pick"]> {
-  if (members.every(({ picked_by }) => picked_by === null)) {
+/** The units whose work this one carries on, through redirects and reconciliations. */
+async function predecessorsOf({ forkedFrom, forkReason }: Unit): Promise<Unit[]> {
+  if (forkedFrom === null || (forkReason !== "redirect" && forkReason !== "reconcile")) {
+    return [];
+  }
+  const origin = await loadUnit(db(), forkedFrom);
+  return [origin, ...(await predecessorsOf(origin))];
+}
+
+async function latestPick(holder: Unit, members: UnitView[]): Promise<Comparison["pick"]> {
+  const { goalId } = holder;
+  const earlier = (await predecessorsOf(holder)).flatMap(({ id, pickedBy }) => (pickedBy === null ? [] : id));
+  const picked = [...earlier, ...members.flatMap(({ id, picked_by }) => (picked_by === null ? [] : id))];
+  if (picked.length === 0) {
     return null;
   }
   const row = await db().event.findFirst({
-    where: { stream: goalId, type: "winner.picked", unitId: { in: members.map(({ id }) => id) } },
+    where: { stream: goalId, type: "winner.picked", unitId: { in: picked } },
     orderBy: { seq: "desc" },
     select: { seq: true },
   });
@@ -87,8 +100,8 @@ async function latestPick(goalId: string, members: UnitView[]): Promise<Comparis
   if (event?.type !== "winner.picked") {
     return null;
   }
-  const { unit_id, notes } = event.data;
-  return { unit_id, notes, by: event.actor?.name ?? "Someone", at: event.created_at };
+  const unit_id = earlier.includes(event.data.unit_id) ? holder.id : event.data.unit_id;
+  return { unit_id, notes: event.data.notes, by: event.actor?.name ?? "Someone", at: event.created_at };
 }
 
 /** The units that contend for one place in a goal, whichever of them is named. */
@@ -98,6 +111,7 @@ export async function readComparison(unitId: string): Promise<Comparison> {
   const members = await membersOf(holder);
   const works = await Promise.all(members.map(workOf));
   const isOpen = members.some(({ rival_of, status }) => rival_of !== null && unfinished.includes(status));
+  const obstacle = isOpen ? await whyIrreplaceable(db(), goal, holder) : null;
   const isReady = ({ id, kind, status }: UnitView): boolean =>
     kind === "task" && (status === "in_review" || (status === "done" && id === holder.id));
   const experiment = holder.parentId === null ? fromJson(staffing, goal.staffing).experiment : undefined;
@@ -110,12 +124,13 @@ export async function readComparison(unitId: string): Promise<Comparison> {
     project_id: goal.projectId,
     target_branch: goal.projectId && (await projectRow(db(), goal.projectId)).targetBranch,
     open: isOpen,
+    obstacle,
     contenders: works.map(({ files: _files, ...work }) => ({
       ...work,
       name: numberOf(work.unit) === 0 ? "Original" : `Fork ${numberOf(work.unit)}`,
-      can_win: isOpen && isReady(work.unit),
+      can_win: isOpen && isReady(work.unit) && (obstacle === null || work.unit.id === holder.id),
     })),
     coverage: coverageOf(works.map(({ files }) => files)),
-    pick: await latestPick(goal.id, members),
+    pick: await latestPick(holder, members),
   };
 }
