@@ -28,6 +28,7 @@ type BeatsProps = { goal: GoalView; beats: Beat[]; only: UnitView[] | null };
 
 function Beats({ goal, beats, only }: BeatsProps): ReactNode {
   const { box, content, away, listeners, letGo, toEnd } = useFollow();
+  const { tree } = useUnits();
   const [opened, setOpened] = useState<number[]>([]);
   const list = useVirtualizer({
     count: beats.length,
@@ -38,7 +39,7 @@ function Beats({ goal, beats, only }: BeatsProps): ReactNode {
   });
   // At the end, the list's own corrections for rows that change height would read as the reader scrolling up.
   list.shouldAdjustScrollPositionOnItemSizeChange = away ? undefined : () => false;
-  const unitAt = (index: number): string => beats[index]?.unit_id ?? goal.root.id;
+  const unitAt = (index: number): string => beats[index]?.unit_id ?? tree.top.id;
 
   function toggle(seq: number): void {
     letGo();
