@@ -49,7 +49,10 @@ export function isLanding(proposal: Proposal): boolean {
 
 export function refuseWhileLanding(proposal: Proposal): void {
   if (isLanding(proposal)) {
-    throw new ReinsError("conflict", "The proposal is landing at this moment, and can no longer be stopped.");
+    throw new ReinsError(
+      "conflict",
+      `The proposal is landing at this moment, and can no longer be stopped. It was approved by ${proposal.approvedBy}.`,
+    );
   }
 }
 

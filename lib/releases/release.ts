@@ -23,10 +23,10 @@ export function moveRelease(
   return tx.release.update({ where: { id: release.id }, data: { stage, ...change } });
 }
 
-export function refuseEnded(release: Release): void {
+export function refuseEnded(release: Release, who = ""): void {
   const name = releaseName(release);
   if (release.stage === "rolled_back") {
-    throw new ReinsError("conflict", `${name} was rolled back. Change the definition, and take a new snapshot.`);
+    throw new ReinsError("conflict", `${name} was rolled back. Change the definition, and take a new snapshot.${who}`);
   }
   if (release.stage === "retired") {
     throw new ReinsError("conflict", `${name} is retired. Save its definition again, and take a new snapshot.`);

@@ -9,14 +9,18 @@ import { loadRelease, moveRelease, releaseOn } from "./release";
 import { closeCanary, routeToStable } from "./routing";
 import type { Channel, RollbackRequest } from "./schema";
 import { releaseName } from "./states";
+import { whoActedOn } from "./who-acted";
 
 type Rollback = { from: Release; to: Release };
 
-async function leavingRelease(reader: Reader, agentId: string, channel: Channel): Promise<Release> {
+async function leavingRelease(reader: Reader, agentId: string, channel: Channel, who = ""): Promise<Release> {
   await loadServing(reader, agentId);
   const release = await releaseOn(reader, agentId, channel);
   if (!release) {
-    throw new ReinsError("conflict", `The agent "${agentId}" has no ${channel} release to roll back. Read it again.`);
+    throw new ReinsError(
+      "conflict",
+      `The agent "${agentId}" has no ${channel} release to roll back. Read it again.${who}`,
+    );
   }
   return release;
 }
@@ -43,16 +47,20 @@ export async function planRollback(reader: Reader, agentId: string, channel: Cha
   return { from, to: await targetOf(reader, from) };
 }
 
-function refuseStale(field: string, given: string, actual: Release, role: string): void {
+function refuseStale(field: string, given: string, actual: Release, role: string, who = ""): void {
   if (given !== actual.id) {
-    throw new ReinsError("conflict", `${field}: ${role} is now ${releaseName(actual)} (${actual.id}). Read it again.`);
+    throw new ReinsError(
+      "conflict",
+      `${field}: ${role} is now ${releaseName(actual)} (${actual.id}). Read it again.${who}`,
+    );
   }
 }
 
 export function rollBack(actor: Actor, given: RollbackRequest): Promise<void> {
   return transact(async (tx) => {
-    const from = await leavingRelease(tx, given.id, given.channel);
-    refuseStale("from_release_id", given.from_release_id, from, `The ${given.channel} release`);
+    const who = await whoActedOn(tx, given.id, given.from_release_id);
+    const from = await leavingRelease(tx, given.id, given.channel, who);
+    refuseStale("from_release_id", given.from_release_id, from, `The ${given.channel} release`, who);
     const to = await targetOf(tx, from);
     refuseStale("to_release_id", given.to_release_id ?? to.id, to, "The target");
     if (given.channel === "canary") {

@@ -1,6 +1,7 @@
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { found, ReinsError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
+import { clip } from "@/lib/base/text";
 import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import { type Tx, transact } from "@/lib/platform/db/transact";
@@ -19,6 +20,8 @@ import { recordFinding } from "./writes/ledger";
  * `Unanswered`; whoever catches it stores the question and lets go of its worker. The answer starts the work again,
  * and this time `answerTo` returns.
  */
+
+const QUOTED_CHARS = 300;
 
 export type Asking = Pick<Question, "askerId" | "key" | "kind" | "text"> & { about?: About };
 
@@ -105,12 +108,32 @@ export type Answer = {
   happened?: boolean | undefined;
 };
 
+async function whoAnswered(tx: Tx, { answeredById, kind, key, allow, answer }: Question): Promise<string> {
+  const person = answeredById ? await tx.user.findUnique({ where: { id: answeredById } }) : null;
+  if (!person) {
+    return "";
+  }
+  switch (kind) {
+    case "question":
+      return ` ${person.name} said: ${clip(answer ?? "", QUOTED_CHARS)}`;
+    case "permission":
+      return ` ${person.name} ${allow ? "allowed" : "refused"} it.`;
+    case "uncertain_write": {
+      const failed = await tx.toolWrite.count({ where: { id: key, status: "not_happened" } });
+      return ` ${person.name} found that it took ${failed > 0 ? "no " : ""}effect.`;
+    }
+  }
+}
+
 export function answerQuestion(actor: Actor, given: Answer): Promise<Question> {
   const { id } = given;
   return transact(async (tx) => {
     const question = found(await tx.question.findUnique({ where: { id } }), "question", id);
     if (question.status !== "open") {
-      throw new ReinsError("conflict", `This question is already ${question.status}.`);
+      throw new ReinsError(
+        "conflict",
+        `This question is already ${question.status}.${await whoAnswered(tx, question)}`,
+      );
     }
     if (question.kind === "question") {
       return closeQuestion(tx, actor, question, given, answerGiven(given));

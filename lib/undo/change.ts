@@ -4,6 +4,7 @@ import { newId } from "@/lib/base/ids";
 import type { Reader } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import type { Tx } from "@/lib/platform/db/transact";
+import { whoActed } from "@/lib/platform/events/last-act";
 import { append, INSTANCE, type Origin } from "@/lib/platform/events/log";
 import type { Change, ChangeStatus, ChangeStep, Prisma } from "@/prisma/generated/client";
 import { type Edit, edit, type ReceiptOutcome } from "./schema";
@@ -29,6 +30,12 @@ export async function loadEdits(reader: Reader, { changeId, position }: Step): P
 
 export function announce(tx: Tx, { id, status, reason }: Change, by?: Origin): void {
   append(tx, { stream: INSTANCE, by }, { type: "change.status", data: { change_id: id, status, reason } });
+}
+
+export async function whoActedOn(reader: Reader, { id, dismissedBy }: Change): Promise<string> {
+  return dismissedBy === null
+    ? whoActed(reader, { stream: INSTANCE, mentioning: id })
+    : ` ${dismissedBy} dismissed it.`;
 }
 
 type Move = { reason?: string | null; dismissedBy?: string | null; by?: Origin };

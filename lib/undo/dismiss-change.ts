@@ -1,7 +1,7 @@
 import type { Actor } from "@/lib/access/actor";
 import { ReinsError } from "@/lib/base/errors";
 import { transact } from "@/lib/platform/db/transact";
-import { addReceipt, loadChange, markStep, moveChange } from "./change";
+import { addReceipt, loadChange, markStep, moveChange, whoActedOn } from "./change";
 import { awaitingPerson, stepsFor } from "./states";
 
 /** Leaves the sources as they are. An uncertain step is let go, which lifts its hold, and never counts as applied. */
@@ -9,7 +9,11 @@ export function dismissChange(actor: Actor, id: string, notes?: string): Promise
   return transact(async (tx) => {
     const change = await loadChange(tx, id);
     if (!awaitingPerson.includes(change.status) || change.dismissedBy !== null) {
-      throw new ReinsError("conflict", "This change is not waiting for a person, so there is nothing to dismiss.");
+      const who = await whoActedOn(tx, change);
+      throw new ReinsError(
+        "conflict",
+        `This change is not waiting for a person, so there is nothing to dismiss.${who}`,
+      );
     }
     for (const step of stepsFor("reconcile", change.steps)) {
       if (!notes) {

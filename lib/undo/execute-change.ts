@@ -10,7 +10,7 @@ import { enqueue } from "@/lib/platform/jobs/enqueue";
 import { sha256 } from "@/lib/platform/secrets";
 import { inTurn } from "@/lib/platform/turns";
 import type { Preview } from "@/prisma/generated/client";
-import { type ChangeWithSteps, loadChange, moveChange, refuseIfHeld } from "./change";
+import { type ChangeWithSteps, loadChange, moveChange, refuseIfHeld, whoActedOn } from "./change";
 import { carryOutJob } from "./jobs";
 import { lookToWrite } from "./preview-change";
 import { plan } from "./schema";
@@ -54,8 +54,8 @@ async function confirm(actor: Actor, id: string, hash: string): Promise<void> {
   });
 }
 
-function stale(cause: string): ReinsError {
-  return new ReinsError("conflict", `token: ${cause}, so nothing was written. Preview the change again.`);
+function stale(cause: string, who = ""): ReinsError {
+  return new ReinsError("conflict", `token: ${cause}, so nothing was written.${who} Preview the change again.`);
 }
 
 async function loadUnspent(reader: Reader, id: string, hash: string): Promise<Unspent | null> {
@@ -69,7 +69,7 @@ async function loadUnspent(reader: Reader, id: string, hash: string): Promise<Un
     throw stale("It has expired, or was not issued for this change");
   }
   if (preview.changeVersion !== change.version) {
-    throw stale("Someone has acted on the change since this preview");
+    throw stale("Someone has acted on the change since this preview", await whoActedOn(reader, change));
   }
   return { change, preview };
 }

@@ -4,7 +4,7 @@ import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
 import { randomSecret, sha256 } from "@/lib/platform/secrets";
 import type { ChangeAction } from "@/prisma/generated/client";
-import { type ChangeWithSteps, loadChange, refuseIfHeld, type Step } from "./change";
+import { type ChangeWithSteps, loadChange, refuseIfHeld, type Step, whoActedOn } from "./change";
 import { conflictsIn, reversed, valueAt } from "./edits";
 import { openStep, readStep, toReading } from "./read-step";
 import type { Plan, PreviewView, Reading } from "./schema";
@@ -16,7 +16,7 @@ type Look = { readings: Reading[]; plan: Plan };
 
 export async function previewChange(id: string, action: ChangeAction): Promise<PreviewView> {
   const change = await loadChange(db(), id);
-  requireAction(change, action);
+  await requireAction(change, action);
   const { readings, plan } = await (action === "reconcile" ? lookToReconcile(change) : lookToWrite(change, action));
   const token = randomSecret();
   const expiresAt = new Date(Date.now() + limits.previewMs);
@@ -28,12 +28,16 @@ export async function previewChange(id: string, action: ChangeAction): Promise<P
   return { token, action, expires_at: expiresAt.toISOString(), steps: readings };
 }
 
-function requireAction(change: ChangeWithSteps, action: ChangeAction): void {
+async function requireAction(change: ChangeWithSteps, action: ChangeAction): Promise<void> {
   const actions = actionsOf(change);
   if (!actions.includes(action)) {
     const standing = change.dismissedBy === null ? change.status : `${change.status} and dismissed`;
     const next = actions.length > 0 ? `You can ${actions.join(" or ")} it.` : "Nothing can be done to it now.";
-    throw new ReinsError("conflict", `action: This change is ${standing}, so there is nothing to ${action}. ${next}`);
+    const who = await whoActedOn(db(), change);
+    throw new ReinsError(
+      "conflict",
+      `action: This change is ${standing}, so there is nothing to ${action}. ${next}${who}`,
+    );
   }
 }
 

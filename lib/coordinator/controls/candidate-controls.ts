@@ -2,7 +2,7 @@ import type { Actor } from "@/lib/access/actor";
 import { ReinsError } from "@/lib/base/errors";
 import { plural } from "@/lib/base/text";
 import { loadGoal, settingsOf } from "@/lib/goals/goal";
-import { db } from "@/lib/platform/db/connection";
+import { db, type Reader } from "@/lib/platform/db/connection";
 import { type Tx, transact } from "@/lib/platform/db/transact";
 import { loadInstanceSettings } from "@/lib/projects/instance-settings";
 import { loadProject, type Project } from "@/lib/projects/project";
@@ -29,12 +29,22 @@ function requireCandidateAt(head: string | undefined, commit: string): void {
   }
 }
 
+async function whoPromoted(reader: Reader, projectId: string): Promise<string> {
+  const last = await reader.goal.findFirst({
+    where: { projectId, promotesSeq: { not: null } },
+    orderBy: { id: "desc" },
+    select: { owner: { select: { name: true } } },
+  });
+  return last ? ` ${last.owner.name} began the last promotion.` : "";
+}
+
 /** Refuses unless the candidate is still at `commit`, and clears away a promotion that has stopped. */
 async function claimCandidate(tx: Tx, actor: Actor, projectId: string, commit: string): Promise<void> {
   requireCandidateAt((await candidateHead(tx, projectId))?.commit, commit);
   const goal = await openPromotion(tx, projectId);
   if (goal && (await tx.unit.count({ where: { id: goal.rootId, status: "blocked" } })) === 0) {
-    throw new ReinsError("conflict", `A promotion is under way, as ${goal.id}. Wait for it, or cancel it.`);
+    const who = await whoPromoted(tx, projectId);
+    throw new ReinsError("conflict", `A promotion is under way, as ${goal.id}.${who} Wait for it, or cancel it.`);
   }
   if (goal) {
     await playTurn({ tx, goal, by: actor }, (turn) =>
@@ -64,7 +74,7 @@ export async function promote(actor: Actor, projectId: string, commit: string): 
   const proposals = await candidateProposals(db(), projectId);
   const [first, last] = [proposals[0], proposals.at(-1)];
   if (!first || !last) {
-    throw new ReinsError("conflict", "The candidate holds nothing to promote.");
+    throw new ReinsError("conflict", `The candidate holds nothing to promote.${await whoPromoted(db(), projectId)}`);
   }
   const title = `Promote ${plural(proposals.length, "proposal")} to ${project.targetBranch}`;
   const objective = proposals.map((proposal) => `- ${proposal.title}`).join("\n");

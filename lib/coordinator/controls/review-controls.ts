@@ -3,6 +3,7 @@ import { settleDraw } from "@/lib/agents/routing";
 import { ReinsError } from "@/lib/base/errors";
 import { loadUnit } from "@/lib/goals/units";
 import { db } from "@/lib/platform/db/connection";
+import { whoActed } from "@/lib/platform/events/last-act";
 import { enqueue } from "@/lib/platform/jobs/enqueue";
 import { proposalRefusedJob } from "@/lib/proposals/jobs";
 import { loadProposal, refuseWhileLanding } from "@/lib/proposals/proposal";
@@ -138,7 +139,8 @@ export function holdProposal(actor: Actor, id: string): Promise<Proposal> {
   return turnOnProposal(actor, id, async (turn, proposal, unit) => {
     refuseWhileLanding(proposal);
     if (proposal.status !== "approved" || proposal.applyAt === null) {
-      throw new ReinsError("conflict", `This proposal is ${proposal.status}, and has no countdown to stop.`);
+      const who = await whoActed(turn.tx, { stream: proposal.goalId, mentioning: id });
+      throw new ReinsError("conflict", `This proposal is ${proposal.status}, and has no countdown to stop.${who}`);
     }
     await awaitPerson(turn, unit, proposal, `${actor.name} stopped its countdown.`);
   });
@@ -147,7 +149,8 @@ export function holdProposal(actor: Actor, id: string): Promise<Proposal> {
 export function retryLanding(actor: Actor, id: string): Promise<Proposal> {
   return turnOnProposal(actor, id, async (turn, proposal, unit) => {
     if (proposal.status !== "approved" || proposal.waitingOn === null) {
-      throw new ReinsError("conflict", `This proposal is ${proposal.status}, and no landing of it is waiting.`);
+      const who = await whoActed(turn.tx, { stream: proposal.goalId, mentioning: id });
+      throw new ReinsError("conflict", `This proposal is ${proposal.status}, and no landing of it is waiting.${who}`);
     }
     if (proposal.waitingOn === HELD_BY_FREEZE) {
       throw new ReinsError("conflict", HELD_BY_FREEZE);

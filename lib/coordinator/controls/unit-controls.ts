@@ -11,6 +11,7 @@ import { loadUnit, moveUnit } from "@/lib/goals/units";
 import { storedPlan } from "@/lib/goals/views";
 import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
+import { whoActed } from "@/lib/platform/events/last-act";
 import { append } from "@/lib/platform/events/log";
 import { branchTip } from "@/lib/proposals/candidate";
 import { undecidedProposal } from "@/lib/proposals/proposal";
@@ -24,6 +25,10 @@ import { steer } from "../steering/steer";
 import { isUnderWay, type Turn, takeTurn } from "../turn";
 import { applyBudgets } from "./goal-controls";
 
+async function tooLate({ tx, goal }: Turn, unit: Unit, cause: string): Promise<ReinsError> {
+  return new ReinsError("conflict", cause + (await whoActed(tx, { stream: goal.id, unitId: unit.id })));
+}
+
 /** Acts on a unit of a goal that is under way, if the unit is in one of `statuses`. */
 async function turnOnUnit(
   actor: Actor,
@@ -34,11 +39,12 @@ async function turnOnUnit(
   await takeTurn((await loadUnit(db(), id)).goalId, actor, async (turn) => {
     const unit = await loadUnit(turn.tx, id);
     if (!isUnderWay(turn.goal)) {
-      throw new ReinsError("conflict", `This unit's goal is ${turn.goal.status}.`);
+      throw await tooLate(turn, unit, `This unit's goal is ${turn.goal.status}.`);
     }
     if (!statuses.includes(unit.status)) {
-      throw new ReinsError(
-        "conflict",
+      throw await tooLate(
+        turn,
+        unit,
         `This unit's status is ${unit.status}, and this needs it to be ${statuses.join(" or ")}.`,
       );
     }
@@ -155,10 +161,7 @@ export function startUnit(actor: Actor, { id, tasks, agent_id }: Start): Promise
       return acceptPlan(turn, unit, tasks ?? planned);
     }
     if (unit.waitsFor !== "person") {
-      throw new ReinsError(
-        "conflict",
-        "This unit starts by itself, once its dependencies are done and a slot is free.",
-      );
+      throw await tooLate(turn, unit, "This unit starts by itself, once its dependencies are done and a slot is free.");
     }
     const agentId = agent_id ?? settingsOf(turn.goal, unit).reconciler_agent_id ?? unit.agentId;
     if (agentId === null) {

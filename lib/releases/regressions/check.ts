@@ -14,7 +14,11 @@ export async function loadCheck(reader: Reader, id: string): Promise<RegressionC
 
 export function refuseStale(check: RegressionCheck, version: number | undefined): void {
   if (version !== undefined && version !== check.version) {
-    throw new ReinsError("conflict", "version: This check has been edited since you read it. Read it again.");
+    const who = check.status === "pending" ? "" : ` ${check.decidedBy} has ${check.status} it.`;
+    throw new ReinsError(
+      "conflict",
+      `version: This check has been decided or edited since you read it.${who} Read it again.`,
+    );
   }
 }
 

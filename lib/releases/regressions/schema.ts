@@ -8,7 +8,7 @@ import { evidenceView, expectation } from "../replays/schema";
 export const checkView = z.object({
   id: z.string(),
   status: z.enum(RegressionStatus),
-  version: z.int().describe("Rises with each edit that voids the evidence"),
+  version: z.int().describe("Rises with each decision, and each edit that voids the evidence"),
   agent_id: z.string(),
   title: z.string(),
   input: z.string(),
