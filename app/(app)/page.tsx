@@ -1,14 +1,13 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Inbox } from "@/components/inbox/inbox";
-import { Page, PageHeader } from "@/components/ui/page";
+import { Page } from "@/components/ui/page";
 
 export const metadata: Metadata = { title: "Inbox" };
 
 export default function InboxPage(): ReactNode {
   return (
     <Page>
-      <PageHeader title="Inbox" description="All that waits for a person, most urgent first." />
       <Inbox />
     </Page>
   );

@@ -1,37 +1,58 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useActor } from "@/components/api/actor";
 import { ActButton } from "@/components/goals/act-button";
 import { withoutMarks } from "@/components/goals/plain-text";
 import { TimeLeft } from "@/components/reviews/time-left";
+import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
-import { RelativeTime } from "@/components/ui/figures";
+import { Money, RelativeTime } from "@/components/ui/figures";
 import { Row } from "@/components/ui/list";
 import { ScriptedBadge } from "@/components/ui/status";
-import type { InboxItem } from "@/lib/inbox/schema";
+import { roleNeeded } from "@/lib/access/roles";
+import { type InboxItem, kindLabels } from "@/lib/inbox/schema";
 import { kinds } from "./kinds";
 
+function Whose({ item: { mine, assignee, barred_id, permission } }: { item: InboxItem }): ReactNode {
+  const { id } = useActor();
+  if (assignee) {
+    return <Badge>{assignee.id === id ? "Assigned to you" : `Assigned to ${assignee.name}`}</Badge>;
+  }
+  if (barred_id === id) {
+    return <Badge title="You started this goal.">Needs another approver</Badge>;
+  }
+  return !mine && <Badge title={roleNeeded(permission)}>Needs another role</Badge>;
+}
+
+function Cost({ usd }: { usd: number | null }): ReactNode {
+  return usd === null ? "Cost unknown" : <Money usd={usd} />;
+}
+
 export function InboxRow({ item }: { item: InboxItem }): ReactNode {
-  const { icon: Icon, label, action, call } = kinds[item.kind];
-  // A conflicted unit is a blocked one, and its ways forward are on its goal's page.
-  const href = item.kind === "conflict" ? `/goals/${item.goal_id}` : item.url;
-  const look = { size: "sm", className: "w-18", "aria-label": `${action}: ${item.title}` } as const;
+  const { icon: Icon, action, call } = kinds[item.kind];
+  const verb = item.mine || call ? action : "Open";
+  const look = { size: "sm", className: "min-w-20", "aria-label": `${verb}: ${item.title}` } as const;
   return (
     <Row
-      href={href === "/" ? undefined : href}
-      leading={<Icon className="text-attention" />}
+      href={item.url === "/" ? undefined : item.url}
+      leading={<Icon className={item.mine ? "text-attention" : undefined} />}
       title={item.title}
       badges={item.scripted && <ScriptedBadge />}
       detail={<span title={item.reason}>{item.kind === "question" ? withoutMarks(item.reason) : item.reason}</span>}
       meta={
         <>
+          <Whose item={item} />
           {item.apply_at ? (
             <span className="font-medium text-attention">
               Lands in <TimeLeft until={item.apply_at} />
             </span>
           ) : (
-            <span>{label}</span>
+            <span>{kindLabels[item.kind]}</span>
           )}
+          <span className="max-md:empty:hidden md:min-w-14 md:text-right">
+            {item.cost_usd !== undefined && <Cost usd={item.cost_usd} />}
+          </span>
           <span className="md:w-16 md:text-right">
             <RelativeTime at={item.since} />
           </span>
@@ -39,12 +60,12 @@ export function InboxRow({ item }: { item: InboxItem }): ReactNode {
       }
       actions={
         call ? (
-          <ActButton {...look} permission={call.permission} act={() => call.run({ id: item.id })}>
-            {action}
+          <ActButton {...look} permission={item.permission} act={() => call({ id: item.id })}>
+            {verb}
           </ActButton>
         ) : (
-          <ButtonLink {...look} href={href}>
-            {action}
+          <ButtonLink {...look} href={item.url}>
+            {verb}
           </ButtonLink>
         )
       }

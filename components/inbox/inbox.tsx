@@ -1,18 +1,25 @@
 "use client";
 
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { ArrowRight, CircleCheck, Compass } from "lucide-react";
+import { ArrowRight, BellRing, CircleCheck, Compass } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { paged } from "@/components/api/paging";
-import { ButtonLink } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { List } from "@/components/ui/list";
-import { Section } from "@/components/ui/page";
+import { PageHeader, Section } from "@/components/ui/page";
 import { PagedQuery, Query } from "@/components/ui/query";
+import { Segmented } from "@/components/ui/segmented";
 import { EmptyState } from "@/components/ui/states";
+import { useUrlChoice } from "@/components/ui/use-url-state";
 import type { InboxItem } from "@/lib/inbox/schema";
 import { InboxRow } from "./inbox-row";
 import { kinds } from "./kinds";
+
+const scopes = [
+  { value: "mine", label: "Mine" },
+  { value: "everyone", label: "Everyone's" },
+] as const;
 
 function NotSetUp(): ReactNode {
   const guide = (
@@ -46,6 +53,18 @@ function AllClear(): ReactNode {
   );
 }
 
+function OthersOnly({ count, onShow }: { count: number; onShow: () => void }): ReactNode {
+  return (
+    <EmptyState
+      icon={<CircleCheck />}
+      title="Nothing needs you"
+      action={<Button onClick={onShow}>See everyone's</Button>}
+    >
+      {count === 1 ? "One decision waits" : `${count} decisions wait`} for someone else.
+    </EmptyState>
+  );
+}
+
 function Empty(): ReactNode {
   const agents = useQuery(api.agents.list.queryOptions({ input: { limit: 1 } }));
   const goals = useQuery(api.goals.list.queryOptions({ input: { limit: 1 } }));
@@ -69,19 +88,44 @@ function Group({ title, description, items }: { title: string; description?: str
 }
 
 export function Inbox(): ReactNode {
-  const inbox = useInfiniteQuery(api.inbox.list.infiniteOptions(paged({})));
+  const [scope, setScope] = useUrlChoice("scope", ["mine", "everyone"]);
+  const inbox = useInfiniteQuery(api.inbox.list.infiniteOptions(paged({ scope })));
+  const isClear = inbox.data?.pages[0]?.total === 0;
+  const everyones = useQuery(api.inbox.list.queryOptions({ input: { limit: 1 }, enabled: isClear }));
+  const empty = (
+    <Query of={everyones}>
+      {({ total }) =>
+        scope === "mine" && total > 0 ? <OthersOnly count={total} onShow={() => setScope("everyone")} /> : <Empty />
+      }
+    </Query>
+  );
   return (
-    <PagedQuery of={inbox} empty={<Empty />}>
-      {(items) => (
-        <>
-          <Group title="Decisions" items={items.filter(({ kind }) => !kinds[kind].blocked)} />
-          <Group
-            title="Blocked Explorations"
-            description="Work that cannot go on by itself. Its files and feedback are kept."
-            items={items.filter(({ kind }) => kinds[kind].blocked)}
-          />
-        </>
-      )}
-    </PagedQuery>
+    <>
+      <PageHeader
+        title="Inbox"
+        description={`All that needs ${scope === "mine" ? "you" : "anyone"}, most urgent first.`}
+        actions={
+          <>
+            <Segmented label="Whose" options={scopes} value={scope} onChange={setScope} />
+            <ButtonLink href="/phone">
+              <BellRing />
+              Notifications
+            </ButtonLink>
+          </>
+        }
+      />
+      <PagedQuery of={inbox} empty={empty}>
+        {(items) => (
+          <>
+            <Group title="Decisions" items={items.filter(({ kind }) => !kinds[kind].blocked)} />
+            <Group
+              title="Blocked Explorations"
+              description="Work that cannot go on by itself. Its files and feedback are kept."
+              items={items.filter(({ kind }) => kinds[kind].blocked)}
+            />
+          </>
+        )}
+      </PagedQuery>
+    </>
   );
 }

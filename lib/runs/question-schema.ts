@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { Permission } from "@/lib/access/roles";
 
 const call = { tool: z.string(), input: z.string().describe("The arguments, as JSON") };
 
@@ -21,6 +20,6 @@ export const about = z.discriminatedUnion("type", [
 export type About = z.infer<typeof about>;
 
 /** A bare command can do all that the server's user can. A tool's reach was set by an admin beforehand. */
-export function permissionToDecide(subject: About | null | undefined): Permission {
+export function permissionToDecide(subject: About | null | undefined): "changes.decide" | "commands.allow" {
   return subject ? "changes.decide" : "commands.allow";
 }

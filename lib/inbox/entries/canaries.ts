@@ -24,6 +24,7 @@ export async function canaryEntries(): Promise<Entry[]> {
       reason: explain(verdictOf(trial, null)),
       url: `/releases/${agentId}?release=${id}`,
       goal_id: null,
+      permission: "releases.manage",
       scripted: release.agent.sample,
       since: new Date(since),
     };

@@ -1,3 +1,4 @@
+import { ledgers } from "@/lib/models/budget/ledgers";
 import { db } from "@/lib/platform/db/connection";
 import { type ChangeWithSteps, withSteps } from "@/lib/undo/change";
 import { describeProgress } from "@/lib/undo/describe-change";
@@ -23,6 +24,8 @@ export async function changeEntries(): Promise<Entry[]> {
     reason: reasonFor(change),
     url: `/undo/${change.id}`,
     goal_id: change.goalId,
+    permission: "changes.decide",
+    ledgers: change.runId ? [ledgers.run(change.runId)] : [],
     scripted: change.scripted,
     since: change.updatedAt,
   }));

@@ -1,3 +1,10 @@
-import type { InboxItem } from "../schema";
+import type { Need } from "../schema";
 
-export type Entry = Omit<InboxItem, "since" | "apply_at"> & { since: Date; applyAt?: Date | null };
+export type Entry = Omit<Need, "since" | "apply_at" | "assignee" | "barred_id" | "cost_usd"> & {
+  since: Date;
+  applyAt?: Date | null;
+  /** The unit whose work a person is asked to approve. */
+  approves?: string;
+  /** Together they hold what the work behind it has cost. */
+  ledgers?: string[];
+};

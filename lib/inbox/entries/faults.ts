@@ -10,6 +10,7 @@ export async function faultEntries(): Promise<Entry[]> {
     reason: error ?? "",
     url: "/",
     goal_id: null,
+    permission: "goals.write",
     scripted: false,
     since: failedAt ?? runAt,
   }));

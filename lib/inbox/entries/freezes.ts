@@ -17,6 +17,7 @@ export async function freezeEntries(): Promise<Entry[]> {
     reason: `${plural(_count, "unit")} paused until the freeze is lifted.`,
     url: `/releases/${agentId}`,
     goal_id: null,
+    permission: "releases.manage",
     scripted: false,
     since: _min.updatedAt ?? new Date(),
   }));

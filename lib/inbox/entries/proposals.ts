@@ -1,4 +1,5 @@
 import { plural } from "@/lib/base/text";
+import { ledgers } from "@/lib/models/budget/ledgers";
 import { db } from "@/lib/platform/db/connection";
 import { HELD_BY_FREEZE, undecided } from "@/lib/proposals/states";
 import type { Proposal } from "@/prisma/generated/client";
@@ -53,6 +54,10 @@ export async function proposalEntries(): Promise<(Entry & { unitId: string })[]>
           unitId,
           url: proposal.conflict ? `/conflicts/${proposal.conflict.id}` : `/reviews/${id}`,
           goal_id: proposal.goalId,
+          permission: "proposals.decide",
+          // A countdown is every reviewer's, since it lands if the one who was asked is away.
+          approves: need.kind === "review" ? unitId : undefined,
+          ledgers: [proposal.gate === "task" ? ledgers.unit(unitId) : ledgers.goal(proposal.goalId)],
           since: proposal.createdAt,
         }
       : [];

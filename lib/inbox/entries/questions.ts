@@ -1,12 +1,15 @@
+import { ledgers } from "@/lib/models/budget/ledgers";
 import { db } from "@/lib/platform/db/connection";
-import { askAboutWrite } from "@/lib/runs/questions";
+import { permissionToDecide } from "@/lib/runs/question-schema";
+import { aboutOf, askAboutWrite } from "@/lib/runs/questions";
 import type { Question } from "@/prisma/generated/client";
 import type { Entry } from "./entry";
 
-type Need = Pick<Question, "id" | "kind" | "text" | "askerId" | "runId" | "goalId" | "createdAt"> & { url: string };
+type Asked = Pick<Question, "id" | "kind" | "text" | "askerId" | "runId" | "goalId" | "createdAt"> &
+  Pick<Entry, "url" | "permission">;
 
 /** A write stays here until it is settled, even if its run has ended and nothing waits on it. */
-async function openNeeds(): Promise<Need[]> {
+async function openNeeds(): Promise<Asked[]> {
   const questions = await db().question.findMany({ where: { status: "open" } });
   const asked = new Set(questions.map(({ key }) => key));
   const writes = await db().toolWrite.findMany({
@@ -14,13 +17,22 @@ async function openNeeds(): Promise<Need[]> {
     include: { run: { select: { goalId: true } } },
   });
   return [
-    ...questions.map((question) => {
+    ...questions.map((question): Asked => {
       const { goalId, unitId, askerId } = question;
-      return { ...question, url: goalId ? `/goals/${goalId}?unit=${unitId}` : `/runs/${askerId}` };
+      const permission = question.kind === "question" ? "questions.answer" : permissionToDecide(aboutOf(question));
+      return { ...question, permission, url: goalId ? `/goals/${goalId}?unit=${unitId}` : `/runs/${askerId}` };
     }),
     ...writes
       .filter(({ id }) => !asked.has(id))
-      .map((write) => ({ ...write, ...write.run, ...askAboutWrite(write.runId, write), url: `/runs/${write.runId}` })),
+      .map(
+        (write): Asked => ({
+          ...write,
+          ...write.run,
+          ...askAboutWrite(write.runId, write),
+          permission: "changes.decide",
+          url: `/runs/${write.runId}`,
+        }),
+      ),
   ];
 }
 
@@ -38,7 +50,7 @@ export async function questionEntries(): Promise<Entry[]> {
   const owners = new Map(
     [...goals, ...runs.map((run) => ({ ...run, title: `A run of ${run.agentId}` }))].map((owner) => [owner.id, owner]),
   );
-  return needs.map(({ id, kind, text, url, goalId, askerId, createdAt }) => {
+  return needs.map(({ id, kind, text, url, permission, goalId, askerId, createdAt }) => {
     const owner = owners.get(goalId ?? askerId);
     return {
       id,
@@ -48,6 +60,8 @@ export async function questionEntries(): Promise<Entry[]> {
       scripted: owner?.scripted ?? false,
       url,
       goal_id: goalId,
+      permission,
+      ledgers: [goalId ? ledgers.goal(goalId) : ledgers.run(askerId)],
       since: createdAt,
     };
   });

@@ -29,6 +29,7 @@ export async function regressionEntries(): Promise<Entry[]> {
         }),
     url: count === 1 ? `/regression-checks/${id}` : `/regression-checks?agent=${agentId}&status=pending`,
     goal_id: null,
+    permission: "regressions.decide",
     scripted,
     since: createdAt,
   }));

@@ -1,4 +1,5 @@
 import { stoppedByBudget } from "@/lib/goals/units";
+import { ledgers } from "@/lib/models/budget/ledgers";
 import { db } from "@/lib/platform/db/connection";
 import type { UnitStatus } from "@/prisma/generated/client";
 import type { Entry } from "./entry";
@@ -43,6 +44,8 @@ export async function unitEntries(): Promise<Entry[]> {
       reason: reason ?? "",
       url: `/goals/${goalId}?unit=${id}`,
       goal_id: goalId,
+      permission: "goals.write",
+      ledgers: [parentId === null ? ledgers.goal(goalId) : ledgers.unit(id)],
       scripted: goal.scripted,
       since: updatedAt,
     }));

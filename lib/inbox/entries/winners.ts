@@ -1,5 +1,6 @@
 import { plural } from "@/lib/base/text";
 import { unfinished } from "@/lib/goals/states";
+import { ledgers } from "@/lib/models/budget/ledgers";
 import { db } from "@/lib/platform/db/connection";
 import type { Entry } from "./entry";
 
@@ -8,7 +9,7 @@ export async function winnerEntries(): Promise<Entry[]> {
   const rivals = await db().unit.findMany({
     where: { status: { in: unfinished }, rivalOf: { not: null } },
     orderBy: { updatedAt: "asc" },
-    select: { rivalOf: true, status: true, waitsFor: true, updatedAt: true },
+    select: { id: true, rivalOf: true, status: true, waitsFor: true, updatedAt: true },
   });
   const ready = rivals.filter(({ status, waitsFor }) => status === "in_review" && waitsFor === "person");
   const holders = await db().unit.findMany({
@@ -25,6 +26,9 @@ export async function winnerEntries(): Promise<Entry[]> {
       reason: `${own.length} of ${plural(all.length, "fork")} ready to compare.`,
       url: `/goals/${goalId}/compare?unit=${id}`,
       goal_id: goalId,
+      permission: "proposals.decide",
+      approves: id,
+      ledgers: [id, ...all.map((rival) => rival.id)].map(ledgers.unit),
       scripted: goal.scripted,
       since: own[0]?.updatedAt ?? new Date(),
     };
