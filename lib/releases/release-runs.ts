@@ -5,6 +5,7 @@ import { db, type Reader } from "@/lib/platform/db/connection";
 import { type Tx, transact } from "@/lib/platform/db/transact";
 import { queueRun } from "@/lib/runs/queue-run";
 import { baseOf } from "@/lib/runs/single-runs";
+import { roleOutsideGoal } from "@/lib/tools/toolset";
 import type { Release, Run } from "@/prisma/generated/client";
 import { recordAct } from "./history";
 import { replayAcceptedChecks } from "./regressions/gate";
@@ -31,9 +32,10 @@ export async function startReleaseRun(
   return transact(async (tx) => {
     const release = await loadRelease(tx, given.id);
     refuseEnded(release);
+    const revision = await loadRevision(tx, release.agentId, release.revision);
     const run = await queueRun(tx, {
-      role: "worker",
-      revision: await loadRevision(tx, release.agentId, release.revision),
+      role: roleOutsideGoal(revision.definition),
+      revision,
       input: given.input,
       simulation: kind === "simulation",
       projectId: given.project_id ?? null,

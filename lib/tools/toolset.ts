@@ -26,6 +26,15 @@ export function answerToolOf(role: RunRole): Tool | null {
   return role === "planner" ? submitPlanTool : submitReviewTool;
 }
 
+/** No goal gives this run a role. A mission that requires an answer tool can be met only in the role that has it. */
+export function roleOutsideGoal({ mission }: Definition): RunRole {
+  const required = (mission?.acceptance ?? []).flatMap((check) => (check.type === "required_tool" ? check.tool : []));
+  if (required.includes(submitPlanTool.name)) {
+    return "planner";
+  }
+  return required.includes(submitReviewTool.name) ? "reviewer" : "worker";
+}
+
 /**
  * What the situation offers, narrowed by the definition and then by its mission. A tool that reaches outside git must be
  * named. The order is fixed, for the provider's cache.

@@ -45,7 +45,7 @@ async function resultsOf(backtestId: string): Promise<BacktestResult[]> {
   const sources = new Map(replays.filter(isSource).map((source) => [source.sourceRunId, source]));
   const runs = await db().run.findMany({
     where: { id: { in: [...sources.keys()] } },
-    select: { id: true, input: true },
+    select: { id: true, role: true, input: true },
   });
   const titles = new Map(runs.map((run) => [run.id, titleOf(run)]));
   const view = await evidenceViewer(replays);

@@ -4,6 +4,7 @@ import { ledgers, spendOf } from "@/lib/models/budget/ledgers";
 import { db, type Reader } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import { sha256 } from "@/lib/platform/secrets";
+import { isOwnWork } from "@/lib/runs/states";
 import type { Replay, Run } from "@/prisma/generated/client";
 import type { Ruling } from "./rulings";
 import { type EvidenceView, findings } from "./schema";
@@ -24,9 +25,12 @@ export function fingerprintOf(agentId: string, { role, input, projectId, baseCom
   return sha256(JSON.stringify([agentId, role, input, projectId, baseCommit]));
 }
 
-export function titleOf({ input }: Pick<Run, "input">): string {
+/** Every reviewer's brief opens alike, so its title comes from the heading of the work under review. */
+export function titleOf({ role, input }: Pick<Run, "role" | "input">): string {
+  const reviewed = isOwnWork(role) ? undefined : /^# (?:Your task: )?(.+)/m.exec(input)?.[1];
   const [firstLine = ""] = input.trim().split("\n", 1);
-  return oneLine(firstLine.replace(/^#+ (Your task: )?/, "").slice(0, limits.titleLength)).toWellFormed();
+  const title = reviewed ? `Review: ${reviewed}` : firstLine.replace(/^#+ (Your task: )?/, "");
+  return oneLine(title.slice(0, limits.titleLength)).toWellFormed();
 }
 
 /** Whether this is the real run that is compared against, rather than a repeat of it. */
