@@ -29,6 +29,14 @@ export async function promoteIfDue(tx: Tx, canary: Release): Promise<Release> {
   return wanted && (await promotionGate(tx, canary)).open ? makeStable(tx, canary, null) : canary;
 }
 
+/** Follows whatever may lift a hold on an automatic promotion, since no further sample need ever come. */
+export async function retryPromotion(tx: Tx, agentId: string): Promise<void> {
+  const canary = await releaseOn(tx, agentId, "canary");
+  if (canary) {
+    await promoteIfDue(tx, canary);
+  }
+}
+
 async function makeStable(tx: Tx, release: Release, judgement: string | null, by?: Actor): Promise<Release> {
   const replaced = await releaseOn(tx, release.agentId, "stable");
   if (replaced) {

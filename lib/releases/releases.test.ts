@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { parse, stringify } from "yaml";
 import { settleDraw } from "@/lib/agents/routing";
+import { starterYaml } from "@/lib/agents/starters";
 import { newId } from "@/lib/base/ids";
 import { limits } from "@/lib/base/limits";
 import { db } from "@/lib/platform/db/connection";
@@ -8,6 +9,7 @@ import { transact } from "@/lib/platform/db/transact";
 import { createActor } from "@/lib/testing/database";
 import {
   addProject,
+  call,
   createAgent,
   finishedRun,
   latestProposal,
@@ -18,6 +20,7 @@ import {
   restartRuntime,
   settled,
   startGoal,
+  verdict,
   withRuntime,
   writes,
 } from "@/lib/testing/runtime";
@@ -201,6 +204,20 @@ describe("stages", () => {
     expect((await reins.releases.runs({ id: release.id })).items[0].accepted_by).not.toBeNull();
   });
 
+  it.each([
+    ["planner", call("submit_plan", { tasks: [] })],
+    ["reviewer", verdict("approve")],
+  ] as const)("tries the starter %s in the role that its mission needs", async (role, reply) => {
+    const { id } = await createAgent(() => reply);
+    await stable(id, "One.");
+    await reins.agents.save({ id, yaml: starterYaml(role, id, { provider: id, model: id }) });
+
+    const release = await tryOut(await reins.agents.snapshot({ id }));
+
+    expect(release.gates.canary.open).toBe(true);
+    expect((await reins.releases.runs({ id: release.id })).items).toMatchObject([{ role }, { role }]);
+  });
+
   it("refuses a bad share, a blank reason, a second canary and anyone but a release manager", async () => {
     const id = await newAgent();
     await stable(id, "One.");
@@ -269,6 +286,57 @@ describe("a canary", () => {
 
     expect(await reins.releases.promote({ id: release.id })).toMatchObject({ stage: "stable", judgement: null });
     expect(await inboxOf(release)).toEqual([]);
+  });
+
+  describe("whose automatic promotion is held", () => {
+    async function failedCheck() {
+      const id = await newAgent();
+      await stable(id, "careless");
+      await traffic(id, 1, "careless");
+      return { id, check: (await reins.regressionChecks.list({ agent_id: id })).items[0] };
+    }
+
+    async function provedWhileFrozen(id) {
+      const release = await canary(id, "Two.", { auto_promote: true });
+      await reins.agents.freeze({ id });
+      await draw(release, clearWin);
+      expect((await read(release)).stage).toBe("canary");
+      return release;
+    }
+
+    it("is promoted when the freeze is lifted", async () => {
+      const id = await newAgent();
+      await stable(id, "One.");
+      const release = await provedWhileFrozen(id);
+
+      await reins.agents.unfreeze({ id });
+
+      expect((await read(release)).stage).toBe("stable");
+      expect((await historyOf(id))[0]).toBe("Reins promoted v2");
+    });
+
+    it("is promoted once it passes a check that was accepted during the freeze", async () => {
+      const { id, check } = await failedCheck();
+      const release = await provedWhileFrozen(id);
+      await reins.regressionChecks.accept({ id: check.id });
+
+      await reins.agents.unfreeze({ id });
+
+      expect((await read(release)).stage).toBe("stable");
+      expect(await reins.regressionChecks.ofRelease({ id: release.id })).toMatchObject({ passing: 1 });
+    });
+
+    it("is promoted when the check that it fails is retired", async () => {
+      const { id, check } = await failedCheck();
+      await reins.regressionChecks.accept({ id: check.id });
+      const release = await canary(id, "careless too", { auto_promote: true });
+      await draw(release, clearWin);
+      expect((await read(release)).gates.promote.requirements[0].text).toContain("and fails 1");
+
+      await reins.regressionChecks.reject({ id: check.id });
+
+      expect((await read(release)).stage).toBe("stable");
+    });
   });
 
   it("says when there is nothing to verify", async () => {

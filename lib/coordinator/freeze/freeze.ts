@@ -7,6 +7,8 @@ import { type Tx, transact } from "@/lib/platform/db/transact";
 import { agentStream, append } from "@/lib/platform/events/log";
 import { interrupt } from "@/lib/platform/jobs/interrupt";
 import { HELD_BY_FREEZE } from "@/lib/proposals/states";
+import { retryPromotion } from "@/lib/releases/promote";
+import { replayForOpenReleases } from "@/lib/releases/regressions/gate";
 import { cancelRun } from "@/lib/runs/finish-run";
 import { GO_ON, leaveNote } from "@/lib/runs/notes";
 import { isOwnWork } from "@/lib/runs/states";
@@ -76,6 +78,8 @@ export function unfreezeAgent(actor: Actor, freezing: Freezing): Promise<void> {
     if (!(await setFrozen(tx, actor, freezing, false))) {
       return;
     }
+    await replayForOpenReleases(tx, freezing.id, actor.id);
+    await retryPromotion(tx, freezing.id);
     const paused = await tx.unit.findMany({
       where: { status: "paused", waitsFor: "unfreeze", agentId: freezing.id },
       orderBy: { id: "asc" },

@@ -7,6 +7,7 @@ import type { Release } from "@/prisma/generated/client";
 import { canaryGate, passGate } from "../gates";
 import { recordAct } from "../history";
 import { promoteIfDue } from "../promote";
+import { replayAcceptedChecks } from "../regressions/gate";
 import { loadRelease, moveRelease, refuseEnded, releaseOn } from "../release";
 import { routeToCanary } from "../routing";
 import type { CanaryRequest } from "../schema";
@@ -39,6 +40,8 @@ async function startCanary(tx: Tx, actor: Actor, release: Release, given: Canary
   const percent = given.traffic_percent ?? defaults.canaryPercent;
   const canary = await beginTrial(tx, await moveRelease(tx, release, "canary"));
   await routeToCanary(tx, canary, percent);
+  // A release that skipped its simulation has yet to meet the checks that its promotion needs.
+  await replayAcceptedChecks(tx, canary, actor.id);
   const action = judgement ? "canary_started_by_judgement" : "canary_started";
   recordAct(tx, canary, action, { by: actor, percent, reason: judgement });
 }

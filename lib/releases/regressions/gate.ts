@@ -39,7 +39,7 @@ export async function replayChecks(tx: Tx, release: Gated, startedById: string, 
   }
 }
 
-/** A frozen agent runs nothing, so its checks stay pending until a person replays them. */
+/** A frozen agent runs nothing, so its checks stay pending until the freeze is lifted. */
 export async function replayAcceptedChecks(tx: Tx, release: Gated, startedById: string): Promise<void> {
   if ((await tx.agent.count({ where: { id: release.agentId, frozen: false } })) > 0) {
     await replayChecks(tx, release, startedById, ["unknown"]);

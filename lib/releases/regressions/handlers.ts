@@ -5,6 +5,7 @@ import { proposalRefusedJob } from "@/lib/proposals/jobs";
 import { replayEndedJob, runFailedJob } from "@/lib/runs/jobs";
 import type { Prisma } from "@/prisma/generated/client";
 import { advanceBacktest } from "../backtests/run-backtest";
+import { retryPromotion } from "../promote";
 import { judgeReplay } from "../replays/judge-replay";
 import { drawFromProposal, drawFromRun } from "./draw-checks";
 import { judgeSourceJob } from "./jobs";
@@ -13,14 +14,17 @@ import { judgeSourceJob } from "./jobs";
 const JUDGED_AT_ONCE = 4;
 
 async function settleReplay(where: Prisma.ReplayWhereInput, stop: AbortSignal): Promise<void> {
-  const replay = await db().replay.findFirst({ where });
+  const replay = await db().replay.findFirst({ where, include: { check: { select: { agentId: true } } } });
   if (!replay) {
     return;
   }
   await judgeReplay(replay, stop);
-  const { backtestId } = replay;
+  const { backtestId, check } = replay;
   if (backtestId) {
     await transact((tx) => advanceBacktest(tx, backtestId));
+  }
+  if (check) {
+    await transact((tx) => retryPromotion(tx, check.agentId));
   }
 }
 

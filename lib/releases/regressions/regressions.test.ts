@@ -19,6 +19,7 @@ import {
   type Script,
   startGoal,
   until,
+  verdict,
   withRuntime,
   writes,
 } from "@/lib/testing/runtime";
@@ -103,6 +104,22 @@ test("a failure becomes a check that stops the next bad release, even one that d
   expect((await read(id)).replays.map(({ verdict }) => verdict)).toEqual(["pass", "pass", "fail"]);
   expect(await db().draw.count({ where: { agentId: agent.id } })).toBe(0);
   expect(await checksOf(agent.id)).toHaveLength(1);
+});
+
+test("a reviewer's check is named for the work under review, and is replayed as a review", async () => {
+  const { id: reviewer_agent_id } = await createAgent(
+    ({ system }) => (system.includes("careful") ? verdict("approve") : call("list_files", { pattern: "*" })),
+    { max_turns: 1 },
+  );
+  const { id: agent_id } = await createAgent(writes({ "a.txt": "a\n" }));
+  const settings = { reviewer_agent_id, workspace_review_policy: "agent_approval" } as const;
+  await startGoal({ title: "Add a file", project_id: (await addProject()).id, agent_id, settings });
+  const [{ id, title }] = await checksOf(reviewer_agent_id);
+  await save(reviewer_agent_id, { system_prompt: "Be careful." });
+
+  expect(title).toBe("Review: Add a file");
+  expect(await checks.run({ id })).toMatchObject({ role: "reviewer" });
+  expect((await read(id)).replays).toMatchObject([{ verdict: "pass" }]);
 });
 
 describe("what yields a check", () => {
@@ -287,10 +304,9 @@ describe("evidence", () => {
     await reins.agents.freeze({ id: agent.id });
     await checks.accept({ id });
     await expect(checks.replay({ id: release.id })).rejects.toThrow(/frozen/);
-    await reins.agents.unfreeze({ id: agent.id });
 
     down = true;
-    await checks.replay({ id: release.id });
+    await reins.agents.unfreeze({ id: agent.id });
     expect(await standing(release.id)).toEqual({ passing: 0, failing: 0, pending: 1 });
     down = false;
     await checks.replay({ id: release.id });

@@ -6,6 +6,7 @@ import { type Tx, transact } from "@/lib/platform/db/transact";
 import { recordChange } from "@/lib/platform/events/log";
 import { loadRun } from "@/lib/runs/single-runs";
 import type { RegressionCheck, Run } from "@/prisma/generated/client";
+import { retryPromotion } from "../promote";
 import { expectation, isEmpty } from "../replays/schema";
 import { loadCheck, openReleases, queueReplay, refuseStale } from "./check";
 import { replayForOpenReleases } from "./gate";
@@ -57,6 +58,7 @@ export function decideCheck(actor: Actor, given: CheckDecision, status: "accepte
     if (status === "accepted") {
       await replayForOpenReleases(tx, check.agentId, actor.id);
     }
+    await retryPromotion(tx, check.agentId);
   });
 }
 
