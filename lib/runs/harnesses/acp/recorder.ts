@@ -37,6 +37,8 @@ export class Recorder {
   readonly #halt = new AbortController();
   readonly #open = new Map<string, OpenCall>();
   readonly #closed = new Set<string>();
+  /** Closed by Reins, and not yet by the agent. */
+  readonly #refused = new Set<string>();
   #tail: Promise<unknown> = Promise.resolve();
   #said = new Map<"reasoning" | "text", CapturedOutput>();
   #live = "";
@@ -92,7 +94,7 @@ export class Recorder {
     } else if (update.sessionUpdate === "agent_thought_chunk" && update.content.type === "text") {
       this.#hearText("reasoning", update.content.text);
     } else if (update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update") {
-      this.#hearCall(update);
+      this.#hearCall(update, update.sessionUpdate === "tool_call");
     } else if (update.sessionUpdate === "plan") {
       this.#hearPlan(update.entries);
     } else if (update.sessionUpdate === "usage_update") {
@@ -102,7 +104,6 @@ export class Recorder {
 
   /** `held` aborts if the agent goes away or takes its request back. */
   async decide({ toolCall, options }: RequestPermissionRequest, held: AbortSignal): Promise<RequestPermissionResponse> {
-    this.#closed.delete(toolCall.toolCallId);
     const open = this.#track(toolCall);
     const asked = open.call;
     // A call that asks again counts again, so that the cap bounds the questions too.
@@ -111,8 +112,11 @@ export class Recorder {
     }
     open.asked = asked;
     this.signal.throwIfAborted();
-    const refusal = await this.inOrder(() => refusalOf(this.#session, asked, AbortSignal.any([this.signal, held])));
+    const refusal = options.some(({ kind }) => kind === "allow_once")
+      ? await this.inOrder(() => refusalOf(this.#session, asked, AbortSignal.any([this.signal, held])))
+      : "Reins allows one call at a time, and the request had no allow_once option.";
     if (refusal !== null) {
+      this.#refused.add(asked.id);
       this.#close(open, "denied", refusal);
       this.unansweredRefusal = `Your call "${asked.subject}" was not run. ${refusal}`;
     }
@@ -145,13 +149,22 @@ export class Recorder {
     this.#session.output.show(this.#live);
   }
 
-  #hearCall(update: ToolCallUpdate): void {
-    if (this.#closed.has(update.toolCallId)) {
+  /** An agent may pass on its model's ids, which can repeat. So a call that starts under a used id is another call. */
+  #hearCall(update: ToolCallUpdate, isStart: boolean): void {
+    const { toolCallId: id, status } = update;
+    const hasEnded = status === "completed" || status === "failed";
+    if (this.#refused.has(id)) {
+      if (hasEnded) {
+        this.#refused.delete(id);
+      }
+      return;
+    }
+    if (this.#closed.has(id) && !isStart) {
       return;
     }
     const open = this.#track(update);
-    if (update.status === "completed" || update.status === "failed") {
-      this.#close(open, update.status === "completed" ? "succeeded" : "failed", open.call.text);
+    if (hasEnded) {
+      this.#close(open, status === "completed" ? "succeeded" : "failed", open.call.text);
     } else {
       this.#session.output.show(`${open.call.subject}\n${open.call.text}\n`);
     }
@@ -163,6 +176,8 @@ export class Recorder {
       known.call = updateCall(known.call, update);
       return known;
     }
+    this.#closed.delete(update.toolCallId);
+    this.#refused.delete(update.toolCallId);
     this.#flush("open");
     this.countTurn();
     this.unansweredRefusal = null;

@@ -12,6 +12,7 @@ import type { RunSession } from "../../session";
 import { briefingFor } from "../outside/briefing";
 import { type Program, prepareProgram } from "../outside/program";
 import { isAgentsStep, takeFeedback, workOutside } from "../outside/work-outside";
+import { checkedAnswer } from "./answers";
 import { withAgent } from "./connect";
 import { POLL_MS } from "./permissions";
 import { Recorder } from "./recorder";
@@ -145,7 +146,7 @@ async function takeTurn({ agent, session, recorder, acp }: Talk, text: string): 
   };
   watch().catch((error: unknown) => hasStopped || recorder.halt(error));
   try {
-    const { stopReason } = await turn;
+    const { stopReason } = checkedAnswer("session/prompt", await turn);
     return isInterrupted ? "interrupted" : stopReason;
   } finally {
     hasStopped = true;

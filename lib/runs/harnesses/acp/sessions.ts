@@ -12,6 +12,7 @@ import type { StepOf } from "../../schema";
 import type { RunSession } from "../../session";
 import type { Program } from "../outside/program";
 import { isAgentsStep } from "../outside/work-outside";
+import { checkedAnswer } from "./answers";
 
 export type AcpSession = NonNullable<StepOf<"session">["acp"]>;
 
@@ -73,7 +74,7 @@ export async function openSession(
       }
     }
   }
-  const { sessionId: id } = await agent.request("session/new", { cwd, mcpServers: [] });
+  const { sessionId: id } = checkedAnswer("session/new", await agent.request("session/new", { cwd, mcpServers: [] }));
   const hasBegun = session.history.some(({ content }) => isAgentsStep(content));
   const how = hasBegun ? "a new session, with the files and a hand-over but not the conversation" : "a session";
   return { kind: "session", text: `${name} started ${how}. ${terms}`, acp: { id, scope, resumable, resumed: false } };
@@ -81,7 +82,8 @@ export async function openSession(
 
 /** Reins offers no files and no terminal. The agent has its own, and those are inside the sandbox. */
 async function greet(agent: ClientContext, { auth_method }: Harness): Promise<InitializeResponse> {
-  const greeting = await agent.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} });
+  const offer = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} };
+  const greeting = checkedAnswer("initialize", await agent.request("initialize", offer));
   if (greeting.protocolVersion !== PROTOCOL_VERSION) {
     const versions = `version ${greeting.protocolVersion} of ACP, and Reins speaks version ${PROTOCOL_VERSION}`;
     throw new RunFailure("harness", `The agent speaks ${versions}. Install another release of it.`);

@@ -230,6 +230,19 @@ describe("an ACP agent", () => {
     expect(await runOf(does(...actions), rest)).toMatchObject({ status: "failed", failure });
   });
 
+  test("has each call counted, even under an id that it has used before", async () => {
+    const start = (title) => ({ report: { sessionUpdate: "tool_call", toolCallId: "call_0", title, kind: "read" } });
+    const end = { report: { sessionUpdate: "tool_call_update", toolCallId: "call_0", status: "completed" } };
+    const run = await runOf(does(start("a"), end, end, start("b"), end, start("c"), WAIT), { max_turns: 3 });
+    expect(run.failure).toBe("turn_limit");
+    const calls = (await stepsOf(run.id)).filter(({ status }) => status === "succeeded");
+    expect(calls.map(({ subject }) => subject)).toEqual(["a", "b"]);
+  });
+
+  test("that answers outside the protocol fails its run with the field", async () => {
+    expect((await runOf(does({ stop: "finished" }))).error).toContain("session/prompt with no valid stopReason");
+  });
+
   test("that crashes fails its run with what it printed", async () => {
     expect((await runOf(does({ exit: 7 }))).error).toMatch(/^child_executor_failed:acp.*exit code 7.*Something broke/s);
   });
