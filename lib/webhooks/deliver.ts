@@ -16,9 +16,10 @@ export const deliverJob = jobKind("webhook.deliver", attempt);
 /** The pause after each failure. Together they outlast a receiver that is down overnight. */
 const PAUSES_S = [1, 10, 60, 5 * 60, 30 * 60, 2 * 3600, 10 * 3600];
 
-export function scheduleAttempt(tx: Tx, { id, version, nextAt }: Delivery): void {
+/** Each webhook has a queue of its own, so a receiver that hangs cannot take the slots of the others. */
+export function scheduleAttempt(tx: Tx, { id, webhookId, version, nextAt }: Delivery): void {
   if (nextAt) {
-    enqueue(tx, deliverJob, { deliveryId: id, version }, { runAt: nextAt });
+    enqueue(tx, deliverJob, { deliveryId: id, version }, { runAt: nextAt, queue: `webhook:${webhookId}` });
   }
 }
 

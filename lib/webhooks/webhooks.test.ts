@@ -71,6 +71,23 @@ it("gives up after its last attempt, until a person sends it again", async () =>
   expect((await newest()).status).toBe("delivered");
 });
 
+it("is not held up by another receiver that hangs", async () => {
+  const silent = createServer().listen(0, "127.0.0.1");
+  await once(silent, "listening");
+  const url = `http://127.0.0.1:${silent.address().port}/`;
+  await reins.webhooks.create({ id: "silent", url, allow_private_host: true });
+  onTestFinished(async () => {
+    await reins.webhooks.remove({ id: "silent" });
+    silent.close().closeAllConnections();
+  });
+  await Promise.all(Array.from({ length: 20 }, () => reins.webhooks.ping({ id: "silent" })));
+  const { id, newest } = await receive();
+  await reins.webhooks.ping({ id });
+  await until(async () => (await newest()).status === "delivered");
+  const { items } = await reins.webhooks.deliveries({ id: "silent" });
+  expect(items.filter(({ attempts }) => attempts > 0)).toEqual([]);
+});
+
 it("reaches no private address unless it was allowed to", async () => {
   const { id, requests, newest } = await receive({ allow_private_host: false });
   await reins.webhooks.ping({ id });
