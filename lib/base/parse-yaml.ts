@@ -37,6 +37,7 @@ type Expansion = { anchors: Map<string, { written: Written; size: number }>; siz
 
 const TOO_DEEP = `It is nested deeper than the limit of ${limits.nestingDepth} levels`;
 const QUOTE_IT = "If this is meant as text, put it in quotes";
+const TAB = "Tabs are not allowed as indentation. Indent this line with spaces";
 const NO_BREAK_SPACE = "This line has a no-break space, which YAML takes for a letter. Type a plain space there";
 
 /** Beside its collections, the parser's stack holds the document and a scalar. */
@@ -66,8 +67,13 @@ export function parseYaml(text: string, onNewLine: (offset: number) => void): { 
   return { written: expand(root, { anchors: new Map(), size: 0, doubts }), doubts };
 }
 
-/** The parser's own words, unless the line shows a mark of text that was copied from a page. */
 function causeOf({ code, message, pos: [offset] }: YAMLError, text: string): string {
+  const mayBeText = ["TAG_RESOLVE_FAILED", "BLOCK_AS_IMPLICIT_KEY", "BAD_SCALAR_START"].includes(code);
+  return plainCauseAt(offset, text) ?? (mayBeText ? `${message}. ${QUOTE_IT}` : message);
+}
+
+/** A mark that an editor or a copy from a page has left on the line, and that the parser's own words would not name. */
+function plainCauseAt(offset: number, text: string): string | undefined {
   const [line = ""] = text.slice(text.lastIndexOf("\n", offset) + 1).split("\n", 1);
   if (line.startsWith("```")) {
     return "This is a Markdown code fence. Remove it, and the one at the other end";
@@ -75,8 +81,7 @@ function causeOf({ code, message, pos: [offset] }: YAMLError, text: string): str
   if (/^ *\u00a0|[:-]\u00a0/.test(line)) {
     return NO_BREAK_SPACE;
   }
-  const mayBeText = ["TAG_RESOLVE_FAILED", "BLOCK_AS_IMPLICIT_KEY", "BAD_SCALAR_START"].includes(code);
-  return mayBeText ? `${message}. ${QUOTE_IT}` : message;
+  return /^ *\t/.test(line) ? TAB : undefined;
 }
 
 function* tokensOf(text: string, onNewLine: (offset: number) => void): Generator<CST.Token> {
@@ -86,7 +91,7 @@ function* tokensOf(text: string, onNewLine: (offset: number) => void): Generator
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) {
       if (token.type === "error") {
-        throw new YamlFault(token.offset, token.message);
+        throw new YamlFault(token.offset, plainCauseAt(token.offset, text) ?? token.message);
       }
       yield token;
     }
