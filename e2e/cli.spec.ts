@@ -173,6 +173,7 @@ test("the review page's commands check a proposal out, and run none of its hooks
   await expectAccessible(page);
 
   const cwd = scratchFolder();
+  expect((await reins(["checkout", proposal.id, "--branch", "not valid"], { cwd })).code).toBe(5);
   expect((await reins(["checkout", proposal.id], { cwd })).code).toBe(0);
   expect(readFileSync(path.join(cwd, "tried/note.txt"), "utf8")).toContain(ESCAPES);
   expect((await reins(["checkout", proposal.id], { cwd: createRepository({ other: "" }).path })).code).toBe(5);

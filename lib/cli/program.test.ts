@@ -135,6 +135,10 @@ describe("output", () => {
     );
   });
 
+  it("a table shows a person by name", () => {
+    expect(plain(table([{ owner: { id: "user_1", name: "First admin" } }], 80))).toEqual(["OWNER", "First admin"]);
+  });
+
   it("a field's text cannot pass for another field, and an unknown cost says so", () => {
     const lines = plain(recordLines({ output: "Done.\nstatus     succeeded", spent_usd: null, reason: null }));
     expect(lines).toEqual(["output", "  │ Done.", "  │ status     succeeded", "spent_usd  unknown"]);

@@ -49,13 +49,18 @@ export function spell(key: string, value: unknown): string {
   return String(value ?? "");
 }
 
+/** A cell has no room for both the id and the name of a person. */
+function nameIn(value: unknown): unknown {
+  return isRow(value) && "id" in value && "name" in value ? value.name : value;
+}
+
 function cellOf(key: string, value: unknown): string {
   if (/^(revision|hash)$/.test(key) && typeof value === "string") {
     return printable(value.slice(0, SHORT_HASH));
   }
   const isTime = key.endsWith("_at") && typeof value === "string";
   // Swedish writes a local time as 2027-01-31 14:05.
-  const text = isTime ? new Date(value).toLocaleString("sv").slice(0, 16) : spell(key, value);
+  const text = isTime ? new Date(value).toLocaleString("sv").slice(0, 16) : spell(key, nameIn(value));
   return printable(text.replace(/\s+/g, " "));
 }
 

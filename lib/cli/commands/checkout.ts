@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { devNull } from "node:os";
 import path from "node:path";
 import { Command } from "commander";
@@ -27,15 +27,6 @@ async function mustGit(args: string[], cwd: string, options: GitOptions = { user
   }
 }
 
-async function newRepository(folder: string, { commit }: ProposalDetail): Promise<string> {
-  if (existsSync(folder) && readdirSync(folder).length > 0) {
-    throw new ReinsError("conflict", `${folder} is not empty. Run this inside it, or name a new folder with --into.`);
-  }
-  const format = commit.length === 64 ? "sha256" : "sha1";
-  await mustGit(["init", "--quiet", `--object-format=${format}`, "--", folder], process.cwd());
-  return folder;
-}
-
 async function refuseUnrelated(folder: string, { commit, project_id }: ProposalDetail): Promise<void> {
   const hasHistory = await askGit(["rev-parse", "--verify", "--quiet", "HEAD"], folder);
   const isShallow = (await askGit(["rev-parse", "--is-shallow-repository"], folder)) === "true";
@@ -45,16 +36,42 @@ async function refuseUnrelated(folder: string, { commit, project_id }: ProposalD
   }
 }
 
+async function switchTo(
+  proposal: ProposalDetail,
+  folder: string,
+  branch?: string,
+  fetchFlags: string[] = [],
+): Promise<void> {
+  const fetch = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", ...fetchFlags];
+  await mustGit([...fetch, gitUrl(serverUrl(), proposal.project_id), proposalRef(proposal.id)], folder, withToken());
+  await refuseUnrelated(folder, proposal);
+  const place = branch === undefined ? "--detach" : `--create=${branch}`;
+  await mustGit(["switch", "--quiet", "--no-overwrite-ignore", place, proposal.commit], folder);
+}
+
+/** A failure takes the new repository away again, or it would stand in the way of the next try. */
+async function switchInNew(proposal: ProposalDetail, folder: string, branch?: string): Promise<void> {
+  const existed = existsSync(folder);
+  if (existed && (!statSync(folder).isDirectory() || readdirSync(folder).length > 0)) {
+    const advice = "Run this inside a clone, or name a new folder with --into.";
+    throw new ReinsError("conflict", `${folder} is not an empty folder. ${advice}`);
+  }
+  const format = proposal.commit.length === 64 ? "sha256" : "sha1";
+  await mustGit(["init", "--quiet", `--object-format=${format}`, "--", folder], process.cwd());
+  try {
+    await switchTo(proposal, folder, branch, ["--update-shallow"]);
+  } catch (error) {
+    rmSync(existed ? path.join(folder, ".git") : folder, { recursive: true, force: true });
+    throw error;
+  }
+}
+
 async function checkout(reins: Client, given: string | undefined, { into, branch, json }: Options): Promise<void> {
   const proposal = await proposalMeant(reins, given);
   const { id, commit, project_id, title } = proposal;
   const here = into === undefined ? await askGit(["rev-parse", "--show-toplevel"]) : null;
-  const folder = here ?? (await newRepository(path.resolve(into ?? project_id), proposal));
-  const fetch = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", ...(here ? [] : ["--update-shallow"])];
-  await mustGit([...fetch, gitUrl(serverUrl(), project_id), proposalRef(id)], folder, withToken());
-  await refuseUnrelated(folder, proposal);
-  const place = branch === undefined ? "--detach" : `--create=${branch}`;
-  await mustGit(["switch", "--quiet", "--no-overwrite-ignore", place, commit], folder);
+  const folder = here ?? path.resolve(into ?? project_id);
+  await (here ? switchTo(proposal, folder, branch) : switchInNew(proposal, folder, branch));
   if (json) {
     printJson({ id, commit, folder, branch: branch ?? null });
     return;
