@@ -46,7 +46,11 @@ function environment({ gitDir, env, userConfig }: GitOptions): NodeJS.ProcessEnv
 /** Starts git, for a caller that reads its output as it comes. */
 export function startGit(args: string[], options: GitOptions): ChildProcessWithoutNullStreams {
   const [program = "git", ...rest] = [...(options.launcher ?? []), "git", ...args];
-  const child = spawn(program, rest, { cwd: options.cwd, env: environment(options), signal: options.signal });
+  const child = spawn(/* turbopackIgnore: true */ program, rest, {
+    cwd: options.cwd,
+    env: environment(options),
+    signal: options.signal,
+  });
   // Git may exit without reading its input. Its exit code says why.
   child.stdin.on("error", () => {});
   const { input } = options;

@@ -39,7 +39,7 @@ async function startProcess(
   const cwd = dataPath("mcp", id);
   await mkdir(cwd, { recursive: true });
   const env = asProcessEnv({ PATH: process.env.PATH ?? SYSTEM_PATH, ...plain_env, ...secrets });
-  const child = spawn(program, args, { cwd, env, detached: true });
+  const child = spawn(/* turbopackIgnore: true */ program, args, { cwd, env, detached: true });
   const stderr = new CapturedOutput();
   child.stderr.setEncoding("utf8").on("data", (chunk: string) => stderr.append(chunk));
   // The process may end without reading. Its exit says why.
