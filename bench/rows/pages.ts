@@ -106,7 +106,7 @@ export async function* measure(): AsyncGenerator<Comparison> {
     executablePath: findChromium(),
     args: ["--disable-background-networking", "--disable-component-update", "--disable-gpu"],
   });
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, bypassCSP: true });
   await signUp(page, server);
   await addAgent(server.api, models.url);
   await page.goto("about:blank");

@@ -9,7 +9,7 @@ import { api } from "@/components/api/client";
 import { type Destination, destinations } from "./destinations";
 
 function InboxCount({ className }: { className: string }): ReactNode {
-  const total = useQuery(api.inbox.list.queryOptions({ input: { limit: 1 } })).data?.total;
+  const total = useQuery(api.inbox.list.queryOptions({ input: { limit: 1, scope: "mine" } })).data?.total;
   if (!total) {
     return null;
   }

@@ -10,7 +10,9 @@ import { workerOperations } from "@/lib/coordinator/worker-operations";
 import { explorationOperations } from "@/lib/goals/exploration/operations";
 import { treeOperations } from "@/lib/goals/exploration/tree-operations";
 import { goalOperations, unitOperations } from "@/lib/goals/operations";
+import { deviceOperations, notificationOperations } from "@/lib/inbox/notifications/operations";
 import { inboxOperations, liveOperations } from "@/lib/inbox/operations";
+import { auditOperations, insightOperations } from "@/lib/insights/operations";
 import { providerOperations } from "@/lib/models/operations";
 import { instanceOperations } from "@/lib/projects/instance-operations";
 import { projectOperations } from "@/lib/projects/operations";
@@ -61,7 +63,11 @@ export const router = {
   workers: workerOperations,
   webhooks: webhookOperations,
   inbox: inboxOperations,
+  devices: deviceOperations,
+  notifications: notificationOperations,
   live: liveOperations,
+  audit: auditOperations,
+  insights: insightOperations,
   sample: sampleOperations,
 };
 

@@ -46,6 +46,8 @@ describe("a fault", () => {
     ["first:\n  name:", "Line 2: first.name: Give it a value, or remove it."],
     ["first:\n  name: a\n  name: b", 'Line 3: The key "name" is given twice'],
     ["first:\n\tname: a", "Line 2: Tabs are not allowed"],
+    ["- name: a\n\tcount: 1", "Line 2: Tabs are not allowed"],
+    ["first:\n  name: |\n    a\n\tb", "Line 4: Tabs are not allowed"],
     ["first:\n  name: **bold**", 'Line 2: No anchor "*bold**"'],
     ["first:\n  name: !urgent", "Line 2: Unresolved tag: !urgent. If this is meant as text, put it in quotes."],
     ["first:\n  name: {{who}}", "Line 2: A key cannot be a list or a map"],

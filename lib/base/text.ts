@@ -33,9 +33,9 @@ export function clip(text: string, maxChars: number): string {
   return `${head}\n[${text.length - 2 * kept} characters left out]\n${tail}`;
 }
 
-/** For places where a line break or a control character would have a meaning of its own. */
+/** For places where a line break, a control character or a mark that reorders text would have a meaning of its own. */
 export function oneLine(text: string): string {
-  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\s]+/gu, " ").trim();
+  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\s\u202a-\u202e\u2066-\u2069]+/gu, " ").trim();
 }
 
 export function plural(count: number, noun: string): string {

@@ -75,7 +75,7 @@ export function readConfig(variables: Record<string, string | undefined>): Confi
     publicUrl,
     localUrl,
     dataDir: path.resolve(REINS_DATA_DIR),
-    keysDir: path.resolve(parsed.data.REINS_KEYS_DIR ?? path.join(REINS_DATA_DIR, "keys")),
+    keysDir: path.resolve(/* turbopackIgnore: true */ parsed.data.REINS_KEYS_DIR ?? path.join(REINS_DATA_DIR, "keys")),
     databaseUrl: REINS_DATABASE_URL,
     serverUrl: parsed.data.REINS_URL,
     maxRuns: REINS_MAX_RUNS,

@@ -7,6 +7,7 @@ import type { EventView } from "@/lib/base/events";
 import { newId } from "@/lib/base/ids";
 import { startRuntime, stopRuntime } from "@/lib/coordinator/runtime";
 import type { GoalView } from "@/lib/goals/schema";
+import { notifier } from "@/lib/inbox/notifications/notifier";
 import { db } from "@/lib/platform/db/connection";
 import type { ProjectSettings } from "@/lib/projects/settings";
 import type { ProposalView } from "@/lib/proposals/schema";
@@ -38,7 +39,7 @@ export function reinsAs(actor: Actor): Client {
 export function withRuntime(): void {
   beforeAll(async () => {
     models = await startModelServer((request) => scripts.get(request.model)?.(request) ?? { status: 404 });
-    await startRuntime();
+    await startRuntime({ duty: notifier() });
     admin = await createActor("admin");
   });
   afterAll(async () => {
@@ -49,7 +50,7 @@ export function withRuntime(): void {
 
 export async function restartRuntime(): Promise<void> {
   await stopRuntime();
-  await startRuntime();
+  await startRuntime({ duty: notifier() });
 }
 
 export type TestAgent = { id: string; requests(): SeenRequest[] };

@@ -92,7 +92,8 @@ function describeStatus(beat: BeatOf<"goal.status" | "unit.status">): LineProps 
   const { status, reason } = beat.data;
   const isGoal = beat.type === "goal.status";
   if (status === "running") {
-    return { icon: Play, headline: sentence(nameIn(beat), isGoal ? "started the goal" : "let it go on") };
+    const start = reason === null ? "started the goal" : "reopened the goal";
+    return { icon: Play, headline: sentence(nameIn(beat), isGoal ? start : "let it go on") };
   }
   if (isGoal && beat.actor) {
     return { icon: Ban, headline: sentence(nameIn(beat), "cancelled the goal") };
