@@ -7,6 +7,7 @@ import { transact } from "@/lib/platform/db/transact";
 import { tryGit } from "@/lib/platform/git/run-git";
 import { loadProject } from "@/lib/projects/project";
 import { fetchTarget, storeOf } from "@/lib/projects/store";
+import { roleOutsideGoal } from "@/lib/tools/toolset";
 import type { Run } from "@/prisma/generated/client";
 import { queueRun } from "./queue-run";
 import type { NewRun } from "./schema";
@@ -25,7 +26,7 @@ export async function startSingleRun(actor: Actor, given: NewRun): Promise<Run> 
     const route = simulation ? { revision: await keptRevision(tx, agent) } : await drawRoute(tx, agent);
     return queueRun(tx, {
       ...route,
-      role: "worker",
+      role: roleOutsideGoal(route.revision.definition),
       input,
       simulation,
       projectId: project_id ?? null,
