@@ -1,0 +1,47 @@
+"use client";
+
+import { ListFilter } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Row } from "@/components/ui/list";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { type AuditEntry, via } from "@/lib/insights/audit/schema";
+import { viaLabels } from "./labels";
+
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+export function EntryRow({ entry }: { entry: AuditEntry }): ReactNode {
+  const { actor, action, detail, goal, url, created_at } = entry;
+  const [goalId, setGoalId] = useUrlState("goal_id");
+  const way = via.safeParse(entry.via).data;
+  return (
+    <Row
+      href={url ?? undefined}
+      title={
+        <span className="wrap-anywhere whitespace-normal">
+          <bdi title={actor?.email}>{actor?.name ?? "Someone"}</bdi> <span className="font-normal">{action}</span>
+        </span>
+      }
+      detail={detail && <span className="wrap-anywhere line-clamp-2">{detail}</span>}
+      meta={
+        <>
+          {goal && goal.id !== goalId && (
+            <button
+              type="button"
+              title="Show only this goal"
+              onClick={() => setGoalId(goal.id)}
+              className="relative flex h-6 min-w-0 max-w-64 items-center gap-1 rounded hover:text-fg max-md:basis-full"
+            >
+              <ListFilter className="size-3.5" />
+              <span className="truncate">{goal.title}</span>
+            </button>
+          )}
+          <Badge>{way ? viaLabels[way] : entry.via}</Badge>
+          <time dateTime={created_at} className="whitespace-nowrap">
+            {moment.format(new Date(created_at))}
+          </time>
+        </>
+      }
+    />
+  );
+}
