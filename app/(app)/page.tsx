@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Inbox } from "@/components/inbox/inbox";
+import { ServiceWorker } from "@/components/phone/service-worker";
 import { Page } from "@/components/ui/page";
 
 export const metadata: Metadata = { title: "Inbox" };
@@ -9,6 +10,7 @@ export default function InboxPage(): ReactNode {
   return (
     <Page>
       <Inbox />
+      <ServiceWorker />
     </Page>
   );
 }
