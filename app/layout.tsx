@@ -8,6 +8,7 @@ import "./globals.css";
 
 export const metadata: Metadata = {
   title: { default: "Reins", template: "%s · Reins" },
+  icons: { icon: "/icon.svg", apple: "/icons/apple-touch.png" },
   manifest: "/manifest.webmanifest",
 };
 

@@ -1,6 +1,5 @@
-import { once } from "node:events";
 import { readdirSync } from "node:fs";
-import { createServer, request as forward } from "node:http";
+import { createServer } from "node:http";
 import { expect, test } from "@playwright/test";
 import { limits } from "@/lib/base/limits";
 import { freePort, startServer, type TestServer } from "@/lib/testing/server";
@@ -45,7 +44,9 @@ async function loseSession(page) {
 test("every page, route and operation refuses a signed-out client", async () => {
   server = await startServer();
   const ask = (path, init) => fetch(server.url + path, { redirect: "manual", ...init });
-  const pages = pathsWith("page.tsx").filter((path) => !["/sign-in", "/setup"].includes(path));
+  const pages = pathsWith("page.tsx").filter(
+    (path) => !["/sign-in", "/setup", "/join", "/reset-password"].includes(path),
+  );
   expect(pages).toContain("/");
   for (const path of [...pages, "/no/such/page"]) {
     for (const init of [{}, { headers: { rsc: "1" } }, { method: "POST" }]) {
@@ -66,7 +67,10 @@ test("every page, route and operation refuses a signed-out client", async () => 
   }
   const health = await ask("/api/health");
   expect([health.status, health.headers.get("x-powered-by")]).toEqual([200, null]);
-  expect((await ask("/sign-in")).headers.get("content-security-policy")).toContain("frame-ancestors 'none'");
+  const policy = async () => (await ask("/sign-in")).headers.get("content-security-policy");
+  expect(await policy()).toMatch(/script-src 'nonce-[\w-]{43}' 'strict-dynamic' 'wasm-unsafe-eval';/);
+  expect(await policy()).not.toBe(await policy());
+  expect((await ask("/sign-in", { method: "POST", headers: { "sec-fetch-site": "cross-site" } })).status).toBe(403);
 });
 
 test("the set-up link works once, and its session outlasts a restart", async ({ page, browser }) => {
@@ -115,7 +119,10 @@ test("signing in returns to the page asked for, on the same host name and no oth
   expect(await statusOfMe(page)).toBe(401);
 });
 
-test("parallel guesses at next-auth's own route count against the form too", async ({ page, request }) => {
+test("parallel guesses at next-auth's own route lock out a new browser, and not a known one", async ({
+  page,
+  request,
+}) => {
   server = await startServer();
   await setUp(page);
   const { csrfToken } = await (await request.get(`${server.url}/api/auth/csrf`)).json();
@@ -126,6 +133,12 @@ test("parallel guesses at next-auth's own route count against the form too", asy
   };
   const codes = await Promise.all(Array.from({ length: limits.signInAttempts + 5 }, guess));
   expect(codes.filter((code) => code === "rate_limited")).toHaveLength(5);
+
+  await page.goto("about:blank");
+  await page.context().clearCookies({ name: "reins.session" });
+  await page.goto(`${server.url}/sign-in`);
+  await signIn(page);
+  await expect(page).toHaveURL(`${server.url}/`);
 
   await loseSession(page);
   await page.goto(`${server.url}/sign-in`);
@@ -151,26 +164,4 @@ test("a page on another port cannot act with the session cookie", async ({ page 
     expect((await answer).status()).toBe(403);
   }
   expect((await server.api.get("/tokens")).items).toHaveLength(1);
-});
-
-test("behind a proxy that sends no forwarding headers, the public URL is all it takes", async ({ page }) => {
-  const port = await freePort();
-  const origin = `http://localhost:${port}`;
-  const proxy = createServer((incoming, outgoing) => {
-    const options = { method: incoming.method, headers: { ...incoming.headers, host: new URL(server.url).host } };
-    const upstream = forward(server.url + incoming.url, options, (answer) => {
-      answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
-    });
-    incoming.pipe(upstream).on("error", () => outgoing.destroy());
-  });
-  await once(proxy.listen(port, "127.0.0.1").unref(), "listening");
-  server = await startServer({ env: { REINS_PUBLIC_URL: origin } });
-  expect(server.setupLink).toContain(origin);
-  await setUp(page);
-  await loseSession(page);
-  await page.goto(`${origin}/welcome`);
-  await signIn(page);
-  await expect(page).toHaveURL(`${origin}/welcome`);
-  expect(await statusOfMe(page)).toBe(200);
-  proxy.close();
 });

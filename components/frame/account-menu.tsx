@@ -1,6 +1,17 @@
 "use client";
 
-import { BookOpen, Check, Compass, LogOut, type LucideIcon, Monitor, Moon, Sun, UserRound } from "lucide-react";
+import {
+  BookOpen,
+  Check,
+  Compass,
+  LogOut,
+  type LucideIcon,
+  Monitor,
+  Moon,
+  Smartphone,
+  Sun,
+  UserRound,
+} from "lucide-react";
 import Link from "next/link";
 import { DropdownMenu as Menu } from "radix-ui";
 import { type ReactNode, startTransition } from "react";
@@ -74,6 +85,12 @@ export function AccountMenu(): ReactNode {
                 </Link>
               </Menu.Item>
             ))}
+          <Menu.Item asChild className={item}>
+            <Link href="/phone">
+              <Smartphone />
+              Open on phone
+            </Link>
+          </Menu.Item>
           <Menu.Item asChild className={item}>
             <Link href="/welcome">
               <Compass />

@@ -33,7 +33,7 @@ export function requireOwnerOr(actor: Actor, ownerId: string, permission: Permis
   }
 }
 
-/** How a commit's trailer names a person. */
+/** How a commit's trailer names a person. Git takes the first address that it finds, so the name can hold none. */
 export function signatureOf({ name, email }: Actor): string {
-  return `${name} <${email}>`;
+  return `${name.replace(/[<>]/g, "")} <${email}>`;
 }

@@ -43,7 +43,7 @@ export function admitIdentity(provider: Pick<SignInProvider, "id" | "issuer">, c
     }
     const userId = person.id;
     if (await tx.identity.findUnique({ where: { userId_issuer: { userId, issuer } } })) {
-      recordAccess(tx, undefined, "sign_in_failed", person.email, provider.id);
+      recordAccess(tx, "web", "sign_in_failed", person.email, provider.id);
       return { refusal: "tied_to_another" };
     }
     await tx.identity.create({ data: { issuer, subject, userId } });

@@ -26,7 +26,7 @@ export async function checkCredentials(given: unknown): Promise<string> {
       return user.id;
     }
     if (user) {
-      await transact(async (tx) => recordAccess(tx, undefined, "sign_in_failed", user.email, "password"));
+      await transact(async (tx) => recordAccess(tx, "web", "sign_in_failed", user.email, "password"));
     }
     throw new ReinsError("unauthenticated", "The email or the password is wrong. Check both and try again.");
   });

@@ -1,5 +1,6 @@
 import { os, type ProcedureBuilder, type Route, type Schema } from "@orpc/server";
 import { type Actor, requirePermission } from "./actor";
+import { recordCall } from "./record-call";
 import type { Permission } from "./roles";
 
 export type OperationContext = { actor: Actor };
@@ -25,5 +26,6 @@ export function operation(
     .use(({ context, next }) => {
       requirePermission(context.actor, permission);
       return next({ context });
-    });
+    })
+    .use(recordCall);
 }

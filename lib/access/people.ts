@@ -83,6 +83,7 @@ export function removePerson(actor: Actor, id: string): Promise<PersonView> {
     await tx.user.update({ where: { id }, data: { removedAt: now, passwordHash: null } });
     await tx.session.deleteMany({ where: { userId: id } });
     await tx.identity.deleteMany({ where: { userId: id } });
+    await tx.recipient.deleteMany({ where: { userId: id } });
     await tx.accessLink.deleteMany({ where: { email: person.email } });
     await tx.apiToken.updateMany({ where: { userId: id, revokedAt: null }, data: { revokedAt: now } });
     recordAccess(tx, actor, "removed", person.email);

@@ -14,7 +14,7 @@ async function issueReset(tx: Tx, { email }: User, by?: Actor): Promise<ResetLin
     throw new ReinsError("conflict", "This account only owns the bootstrap token. Invite a person instead.");
   }
   const { url, expiresAt } = await issueLink(tx, { email, roles: null, authorId: by?.id ?? null });
-  recordAccess(tx, by, "reset_issued", email, by ? null : "on the server's command line");
+  recordAccess(tx, by ?? "cli", "reset_issued", email);
   return { url, expires_at: expiresAt.toISOString() };
 }
 
