@@ -48,11 +48,16 @@ function RouteDetail({ route }: { route: Route }): ReactNode {
   );
 }
 
+/** A link can name any operation, and one that closes further up takes its height with it. */
+function reveal(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: "nearest" });
+}
+
 function RouteRow({ route }: { route: Route }): ReactNode {
   const [opened, open] = useUrlState("operation");
   const isOpen = opened === route.id;
   return (
-    <li>
+    <li ref={isOpen ? reveal : undefined} className="scroll-my-20">
       <button
         type="button"
         data-row
@@ -61,7 +66,7 @@ function RouteRow({ route }: { route: Route }): ReactNode {
         className="flex min-h-11 w-full items-center gap-3 px-3.5 py-2 text-left -outline-offset-2 hover:bg-subtle md:min-h-9"
       >
         <span className="w-12 shrink-0 font-mono text-muted text-xs">{route.method}</span>
-        <span className="flex min-w-0 grow flex-wrap items-baseline justify-between gap-x-6">
+        <span className="flex min-w-0 grow flex-col justify-between gap-x-6 md:flex-row md:flex-wrap md:items-baseline">
           <span className="wrap-anywhere font-medium font-mono">{route.path}</span>
           <span className="text-muted">{route.summary}</span>
         </span>
@@ -100,6 +105,7 @@ function Groups({ routes, search }: { routes: Route[]; search: string }): ReactN
 /** Drawn from the server's own OpenAPI document, so it needs no other host and cannot fall behind. */
 export function ApiReference(): ReactNode {
   const [search, setSearch] = useUrlState("search");
+  const [, open] = useUrlState("operation");
   const routes = useQuery({
     queryKey: [DOCUMENT],
     queryFn: async () => routesOf(await (await fetch(DOCUMENT)).json()),
@@ -123,7 +129,10 @@ export function ApiReference(): ReactNode {
         placeholder="Search operations"
         className="mb-6"
         defaultValue={search}
-        onChange={(event) => setSearch(event.target.value)}
+        onChange={(event) => {
+          open("");
+          setSearch(event.target.value);
+        }}
       />
       <Query of={routes}>{(all) => <Groups routes={all} search={search} />}</Query>
     </Page>

@@ -7,6 +7,7 @@ export const shape = z.object({
   enum: z.array(z.unknown()).optional(),
   const: z.unknown().optional(),
   default: z.unknown().optional(),
+  examples: z.array(z.unknown()).optional(),
   required: z.array(z.string()).optional(),
   get properties() {
     return z.record(z.string(), shape).optional();
@@ -15,6 +16,9 @@ export const shape = z.object({
     return shape.optional();
   },
   get anyOf() {
+    return z.array(shape).optional();
+  },
+  get oneOf() {
     return z.array(shape).optional();
   },
   get allOf() {

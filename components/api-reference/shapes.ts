@@ -17,11 +17,9 @@ export function typeOf(shape: Shape): string {
 
 /** The forms that a value, or each item of a list, can take, as the fields of each. */
 export function formsOf(shape: Shape): ShownField[][] {
-  if (shape.items || shape.anyOf) {
-    return (shape.anyOf ?? [shape.items ?? {}]).flatMap(formsOf);
-  }
-  if (shape.allOf) {
-    return shape.allOf.flatMap(formsOf);
+  const parts = shape.anyOf ?? shape.oneOf ?? shape.allOf ?? (shape.items && [shape.items]);
+  if (parts) {
+    return parts.flatMap(formsOf);
   }
   const fields = Object.entries(shape.properties ?? {});
   return fields.length === 0
@@ -46,13 +44,14 @@ function requiredOf(shape: Shape): Record<string, unknown> {
   return Object.fromEntries(fields.map((field) => [field.name, exampleOf(field.name, field.shape)]));
 }
 
-/** A request with every required field, and capitals where the reader is to fill in. */
+/** A request with the body's own example or else every required field, and capitals where the reader is to fill in. */
 export function curlOf({ method, path, query, body }: Route): string {
   const search = new URLSearchParams(Object.entries(requiredOf(query)).map(([name, value]) => [name, String(value)]));
   const filled = path.replace(/{\+?(\w+)}/g, (_, name: string) => name.toUpperCase());
+  const example = body && (body.examples?.[0] ?? requiredOf(body));
   return [
     `curl ${method === "GET" ? "" : `-X ${method} `}"$REINS_URL/api/v1${filled}${search.size > 0 ? `?${search}` : ""}"`,
     '-H "Authorization: Bearer $REINS_TOKEN"',
-    ...(body ? ['-H "Content-Type: application/json"', `-d '${JSON.stringify(requiredOf(body))}'`] : []),
+    ...(example ? ['-H "Content-Type: application/json"', `-d '${JSON.stringify(example)}'`] : []),
   ].join(" \\\n  ");
 }

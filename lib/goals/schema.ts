@@ -26,13 +26,16 @@ export const newGoal = closedObject({
 
 export type NewGoal = z.output<typeof newGoal>;
 
-export const goalRequest = newGoal.partial({ title: true, objective: true }).extend({
-  issue_url: z
-    .url({ protocol: /^https?$/, error: "Give the URL of a GitHub issue" })
-    .max(2048)
-    .optional()
-    .describe("An issue of the project's GitHub repository, in place of title and objective"),
-});
+export const goalRequest = newGoal
+  .partial({ title: true, objective: true })
+  .extend({
+    issue_url: z
+      .url({ protocol: /^https?$/, error: "Give the URL of a GitHub issue" })
+      .max(2048)
+      .optional()
+      .describe("An issue of the project's GitHub repository, in place of title and objective"),
+  })
+  .meta({ examples: [{ title: "TITLE", objective: "OBJECTIVE", project_id: "PROJECT_ID", agent_id: "AGENT_ID" }] });
 
 export type GoalRequest = z.output<typeof goalRequest>;
 
