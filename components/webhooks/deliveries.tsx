@@ -1,6 +1,6 @@
 "use client";
 
-import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
+import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
@@ -17,22 +17,40 @@ import type { DeliveryView } from "@/lib/webhooks/schema";
 
 /** An attempt is no event, since events are what it delivers. */
 const POLL_MS = 2000;
+const LATEST_POLL_MS = 10_000;
 
-const looks: Record<DeliveryView["status"], [Tone, string]> = {
+const looks: Record<DeliveryView["status"] | "retrying", [Tone, string]> = {
   pending: ["active", "Pending"],
+  retrying: ["danger", "Retrying"],
   delivered: ["ok", "Delivered"],
   failed: ["danger", "Failed"],
 };
 
+function DeliveryBadge({ delivery: { status, attempts } }: { delivery: DeliveryView }): ReactNode {
+  const [tone, label] = looks[status === "pending" && attempts > 0 ? "retrying" : status];
+  return <Badge tone={tone}>{label}</Badge>;
+}
+
+export function LatestDelivery({ id }: { id: string }): ReactNode {
+  const latest = useQuery(
+    api.webhooks.deliveries.queryOptions({ input: { id, limit: 1 }, refetchInterval: LATEST_POLL_MS }),
+  ).data?.items[0];
+  return latest && <DeliveryBadge delivery={latest} />;
+}
+
+function describeAttempts({ attempts, result, next_attempt_at }: DeliveryView): string | null {
+  const time = next_attempt_at && new Date(next_attempt_at).toLocaleTimeString([], { timeStyle: "short" });
+  return attempts > 0 ? `${plural(attempts, "attempt")}. ${result}${time ? ` The next is at ${time}.` : ""}` : null;
+}
+
 function DeliveryRow({ delivery }: { delivery: DeliveryView }): ReactNode {
-  const { id, type, status, attempts, result, created_at } = delivery;
+  const { id, type, created_at } = delivery;
   const retry = useMutation(api.webhooks.redeliver.mutationOptions());
-  const [tone, label] = looks[status];
   return (
     <Row
       title={<span className="font-mono">{type}</span>}
-      badges={<Badge tone={tone}>{label}</Badge>}
-      detail={result && `${plural(attempts, "attempt")}. ${result}`}
+      badges={<DeliveryBadge delivery={delivery} />}
+      detail={describeAttempts(delivery)}
       meta={<RelativeTime at={created_at} />}
       actions={
         <Button variant="ghost" size="sm" pending={retry.isPending} onClick={() => retry.mutate({ id })}>

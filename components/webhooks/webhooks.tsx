@@ -14,7 +14,7 @@ import { Section } from "@/components/ui/page";
 import { PagedQuery } from "@/components/ui/query";
 import { EmptyState } from "@/components/ui/states";
 import type { WebhookView } from "@/lib/webhooks/schema";
-import { Deliveries } from "./deliveries";
+import { Deliveries, LatestDelivery } from "./deliveries";
 import { NewWebhookForm } from "./new-webhook-form";
 
 function WebhookRow({ webhook: { id, url, events } }: { webhook: WebhookView }): ReactNode {
@@ -22,7 +22,13 @@ function WebhookRow({ webhook: { id, url, events } }: { webhook: WebhookView }):
     <Row
       leading={<Webhook />}
       title={id}
-      detail={<span className="wrap-anywhere">{`${url} · ${events?.join(", ") ?? "all events"}`}</span>}
+      badges={<LatestDelivery id={id} />}
+      detail={
+        <>
+          <div className="wrap-anywhere font-mono text-xs leading-5">{url}</div>
+          {events?.join(", ") ?? "All events"}
+        </>
+      }
       actions={
         <>
           <Dialog
@@ -81,7 +87,7 @@ export function Webhooks(): ReactNode {
   return (
     <Section
       title="Webhooks"
-      description="Each event is signed, and tried again until it is received."
+      description="Each event is signed. One that is not received is tried again for twelve hours."
       actions={
         <Dialog
           title="New webhook"
