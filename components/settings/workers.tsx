@@ -5,6 +5,7 @@ import { Cpu, Server } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, type Outputs } from "@/components/api/client";
 import { Badge } from "@/components/ui/badge";
+import { Fact, Facts } from "@/components/ui/facts";
 import { RelativeTime } from "@/components/ui/figures";
 import { List, Row } from "@/components/ui/list";
 import { Section } from "@/components/ui/page";
@@ -43,24 +44,29 @@ function WorkerRow({ worker }: { worker: Worker }): ReactNode {
   );
 }
 
-function describeQueue({ queued_runs, jobs, database }: Standing): string {
-  const where =
-    database === "sqlite" ? "The data is in SQLite. Workers need PostgreSQL." : "The data is in PostgreSQL.";
-  const depth = `${plural(jobs.due, "job")} due or under way, ${jobs.scheduled} scheduled, ${jobs.failed} failed`;
-  return `${plural(queued_runs, "run")} queued; ${depth}. ${where}`;
-}
+const databases: Record<Standing["database"], string> = {
+  sqlite: "SQLite, which one process serves. More workers need PostgreSQL.",
+  postgresql: "PostgreSQL",
+};
 
 export function Workers(): ReactNode {
   const workers = useQuery(api.workers.list.queryOptions({ refetchInterval: POLL_MS }));
   return (
-    <Section title="Workers" description={workers.data && describeQueue(workers.data)}>
+    <Section title="Workers" description="The processes that serve this instance, and the work that waits for them.">
       <Query of={workers}>
-        {({ items }) => (
-          <List label="Workers">
-            {items.map((worker) => (
-              <WorkerRow key={worker.id} worker={worker} />
-            ))}
-          </List>
+        {({ items, queued_runs, jobs, database }) => (
+          <div className="space-y-5">
+            <List label="Workers">
+              {items.map((worker) => (
+                <WorkerRow key={worker.id} worker={worker} />
+              ))}
+            </List>
+            <Facts>
+              <Fact label="Queued runs">{queued_runs}</Fact>
+              <Fact label="Jobs">{`${jobs.due} due or under way, ${jobs.scheduled} scheduled, ${jobs.failed} failed`}</Fact>
+              <Fact label="Database">{databases[database]}</Fact>
+            </Facts>
+          </div>
         )}
       </Query>
     </Section>

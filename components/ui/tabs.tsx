@@ -8,6 +8,14 @@ export type Tab = { value: string; label: string; count?: number; content: React
 
 type TabsProps = { label: string; param?: string; tabs: readonly [Tab, ...Tab[]] };
 
+/** On a phone the open tab can lie past the edge. Only its list is scrolled, and never the page. */
+function centre(tab: HTMLElement | null): void {
+  const list = tab?.parentElement;
+  if (tab && list) {
+    list.scrollLeft = tab.offsetLeft - (list.clientWidth - tab.offsetWidth) / 2;
+  }
+}
+
 /** The open tab is kept in the address, and is the only one mounted. */
 export function Tabs({ label, param = "tab", tabs }: TabsProps): ReactNode {
   const [value, setValue] = useUrlState(param, tabs[0].value);
@@ -16,11 +24,12 @@ export function Tabs({ label, param = "tab", tabs }: TabsProps): ReactNode {
     <Primitive.Root value={open.value} onValueChange={setValue}>
       <Primitive.List
         aria-label={label}
-        className="mb-6 flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]"
+        className="relative mb-6 flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]"
       >
         {tabs.map((tab) => (
           <Primitive.Trigger
             key={tab.value}
+            ref={tab === open ? centre : undefined}
             value={tab.value}
             className="flex h-11 shrink-0 items-center justify-center gap-1.5 border-transparent border-b-2 font-medium text-muted -outline-offset-2 hover:text-fg aria-selected:border-fg aria-selected:text-fg max-md:min-w-11 md:h-9"
           >
