@@ -1,11 +1,11 @@
-import { execFileSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "@playwright/test";
 import { type ModelServer, startModelServer } from "@/lib/testing/model-server";
 import { createDatabase, startPostgres, type TestPostgres } from "@/lib/testing/postgres";
-import { createRepository, openRepository, scratchFolder, type TestRepository } from "@/lib/testing/repository";
+import { createRepository, openRepository, type TestRepository } from "@/lib/testing/repository";
 import { startServer, startWorker, type TestProcess, type TestServer } from "@/lib/testing/server";
+import { projectFolder } from "./crashes/invariants";
+import { verifiedChain } from "./keeping-fixture";
 
 const PATIENT = { timeout: 60_000 };
 
@@ -121,12 +121,8 @@ test("three workers finish a goal while one is killed and one is paused past its
       break;
     }
   }
-  const chain = path.join(scratchFolder(), "proofs.jsonl");
-  writeFileSync(chain, await (await fetch(`${web.url}/api/v1/proofs/export`, { headers })).text());
-  expect(String(execFileSync("bin/reins.mjs", ["verify", chain]))).toContain("3 proofs");
-  const projects = path.join(keeper.dataDir, "projects");
-  const folder = readdirSync(projects).find((name) => name.startsWith("project-"));
-  expect(openRepository(path.join(projects, folder, "store.git")).git("fsck", "--no-dangling")).toBe("");
+  expect((await verifiedChain(web)).match(/payloadType/g)).toHaveLength(3);
+  expect(openRepository(path.join(projectFolder(keeper), "store.git")).git("fsck", "--no-dangling")).toBe("");
 });
 
 test("a stopping worker finishes its step and hands the run on, across a restart of the database", async () => {

@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "@playwright/test";
-import { openRepository, scratchFolder, type TestRepository } from "@/lib/testing/repository";
+import { openRepository, type TestRepository } from "@/lib/testing/repository";
 import type { Api, TestServer } from "@/lib/testing/server";
+import { verifiedChain } from "../keeping-fixture";
 import { CALL_USD } from "./cast";
 import type { Load } from "./load";
 
@@ -74,10 +74,8 @@ export async function checkInvariants(server: TestServer, load: Load, target: Te
   });
 
   await test.step("the chain of proofs verifies, and git finds nothing wrong", async () => {
-    const file = path.join(scratchFolder(), "proofs.jsonl");
-    const headers = { authorization: `Bearer ${server.token}` };
-    writeFileSync(file, await (await fetch(`${server.url}/api/v1/proofs/export`, { headers })).text());
-    expect(String(execFileSync("bin/reins.mjs", ["verify", file]))).toContain(`${runs.length} proof`);
+    const chain = await verifiedChain(server);
+    expect(chain.match(/payloadType/g)).toHaveLength(runs.length);
     for (const repository of [target, openRepository(path.join(projectFolder(server), "store.git"))]) {
       expect(repository.git("fsck", "--no-dangling")).toBe("");
     }

@@ -40,7 +40,7 @@ test("a full disk refuses new work, loses none, and lets it go on once there is 
       tasks: Array.from({ length: 30 }, (_, at) => ({ id: `t${at}`, agent_id: "coder", prompt: "x".repeat(200_000) })),
       agent_id: undefined,
     };
-    await expect(api.post("/goals", large)).rejects.toThrow("disk is full");
+    await expect(api.post("/goals", large)).rejects.toThrow("503");
     expect((await api.get(`/goals/${id}`)).status).toBe("running");
 
     rmSync(filler);

@@ -1,7 +1,14 @@
 import type { EventView } from "@/lib/base/events";
 
 /** These go to streams of their own, never to a goal's. */
-const FOREIGN = ["record.changed", "agent.frozen", "release.changed", "change.status"] as const;
+const FOREIGN = [
+  "record.changed",
+  "agent.frozen",
+  "release.changed",
+  "change.status",
+  "access.changed",
+  "operation.called",
+] as const;
 
 type GoalEvent = Exclude<EventView, { type: (typeof FOREIGN)[number] }>;
 

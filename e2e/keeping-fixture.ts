@@ -1,0 +1,17 @@
+import { execFile } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+import { promisify } from "node:util";
+import { scratchFolder } from "@/lib/testing/repository";
+
+export const reins = (env, ...args) => promisify(execFile)("bin/reins.mjs", args, { env: { ...process.env, ...env } });
+
+/** The exported chain of proofs, once `reins verify` has passed it. */
+export async function verifiedChain({ url, token }) {
+  const file = path.join(scratchFolder(), "proofs.jsonl");
+  const response = await fetch(`${url}/api/v1/proofs/export`, { headers: { authorization: `Bearer ${token}` } });
+  const chain = await response.text();
+  writeFileSync(file, chain);
+  await reins({}, "verify", file);
+  return chain;
+}
