@@ -10,13 +10,15 @@ import { loadRelease, moveRelease, refuseEnded, releaseOn } from "./release";
 import { routeToStable } from "./routing";
 import type { PromoteRequest } from "./schema";
 import { releaseName } from "./states";
+import { whoActedOn } from "./who-acted";
 
 export function promote(actor: Actor, { id, override_reason }: PromoteRequest): Promise<Release> {
   return transact(async (tx) => {
     const release = await loadRelease(tx, id);
-    refuseEnded(release);
+    const who = await whoActedOn(tx, release.agentId, id);
+    refuseEnded(release, who);
     if (release.stage === "stable") {
-      throw new ReinsError("conflict", `${releaseName(release)} is stable already.`);
+      throw new ReinsError("conflict", `${releaseName(release)} is stable already.${who}`);
     }
     const judgement = passGate(release, await promotionGate(tx, release), override_reason);
     return makeStable(tx, release, judgement && maskSecrets(judgement), actor);

@@ -266,7 +266,7 @@ describe("evidence", () => {
       input: check.input,
       expectation: check.expectation,
     });
-    expect(renamed).toMatchObject({ version: 0, replays: [{ verdict: "pass" }] });
+    expect(renamed).toMatchObject({ version: 1, replays: [{ verdict: "pass" }] });
 
     await checks.edit({ id, expectation: { acceptance: [{ ...signed, value: "Sorry" }] } });
     expect(await standing(release.id)).toEqual({ passing: 0, failing: 1, pending: 0 });
@@ -333,6 +333,6 @@ test("an edit that could not be judged is refused, and only a reviewer decides",
   await expect(manager.accept({ id })).rejects.toThrow(/reviewer/);
   await manager.run({ id });
   await checks.accept({ id });
-  await expect(checks.accept({ id })).rejects.toThrow(/status is accepted/);
+  await expect(checks.accept({ id })).rejects.toThrow("Test admin has accepted this check already");
   await expect(checks.edit({ id, expectation: {} })).rejects.toThrow(/An accepted check needs one/);
 });

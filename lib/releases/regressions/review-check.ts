@@ -49,11 +49,17 @@ export function decideCheck(actor: Actor, given: CheckDecision, status: "accepte
   return transact(async (tx) => {
     const check = await loadCheck(tx, id);
     refuseStale(check, version);
+    if (check.status === status) {
+      throw new ReinsError("conflict", `${check.decidedBy} has ${status} this check already.`);
+    }
     checkStates.check(check.status, status);
     if (status === "accepted") {
       await requireAcceptable(tx, check);
     }
-    await tx.regressionCheck.update({ where: { id }, data: { status, decidedBy: actor.name } });
+    await tx.regressionCheck.update({
+      where: { id },
+      data: { status, decidedBy: actor.name, version: { increment: 1 } },
+    });
     recordChange(tx, actor, { kind: "regression_check", id, action: "updated" });
     if (status === "accepted") {
       await replayForOpenReleases(tx, check.agentId, actor.id);
