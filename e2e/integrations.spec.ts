@@ -29,6 +29,8 @@ test("an admin adds a webhook and sees it delivered, and the API reference needs
   await expect(page.getByText(`-d '{"unit_id":"UNIT_ID"}'`)).toBeVisible();
   await expect(page.getByText("This needs the reviewer or admin role.")).toBeVisible();
   await expectAccessible(page);
+  await page.goto(`${world.url}/api-reference?operation=goals.create`);
+  await expect(page.getByText("curl -X POST")).toBeInViewport();
   expect([...hosts]).toEqual([world.url]);
 
   const metrics = await page.request.get(`${world.url}/api/metrics`);

@@ -15,3 +15,6 @@ export async function verifiedChain({ url, token }) {
   await reins({}, "verify", file);
   return chain;
 }
+
+/** An export also holds one signed statement of where the chain ends. */
+export const proofsIn = (chain) => chain.match(/payloadType/g).length - 1;

@@ -6,7 +6,7 @@ import { root, run } from "./run.mjs";
 import { isInstalled, unlessCurrent } from "./stamps.mjs";
 
 const SCHEMA = ["prisma/schema.prisma", "prisma/migrations", "package-lock.json", "scripts/generate.mjs"];
-const SOURCE = ["app", "components", "lib", "public", "instrumentation.ts", "proxy.ts"];
+const SOURCE = ["app", "components", "lib", "public", "instrumentation.ts", "instrumentation-client.ts", "proxy.ts"];
 const SETTINGS = ["package.json", "tsconfig.json", "next.config.mjs", "postcss.config.mjs"];
 const BUILDERS = ["scripts/steps.mjs", "scripts/assemble-server.mjs", "scripts/build-cli.ts"];
 

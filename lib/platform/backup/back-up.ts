@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { cp, writeFile } from "node:fs/promises";
 import path from "node:path";
 import Database from "better-sqlite3";
-import { config, dataPath, keyPath } from "../config";
+import { config, dataPath } from "../config";
 import { copyTo } from "../db/migrate";
 import { openPostgres } from "../db/postgres/open";
 import { DATABASE_FILE, openSqlite } from "../db/sqlite";
@@ -14,7 +14,7 @@ import { copyTables } from "./copy-tables";
 /** The database goes first. A commit is stored before any row names it, so the git stores then hold all that it needs. */
 export async function backUp(folder: string): Promise<string> {
   const { dataDir, keysDir, databaseUrl } = config();
-  if (!existsSync(keyPath("master.key")) || !existsSync(dataPath(databaseUrl ? "projects/.store-id" : DATABASE_FILE))) {
+  if (!existsSync(keysDir) || !existsSync(dataPath(databaseUrl ? "projects/.store-id" : DATABASE_FILE))) {
     throw new Error(`${dataDir} holds no Reins instance. Set the same variables as the server has.`);
   }
   await makeEmptyFolder(folder, "Name a new folder.");
