@@ -22,7 +22,7 @@ test("a backup taken while serving comes back in an empty folder, with its proof
 
   await reins({ REINS_DATA_DIR: dataDir }, "restore", backup);
   const { api, ...second } = await startServer({ dataDir });
-  expect(await verifiedChain(second)).toBe(chain);
+  expect(await verifiedChain(second)).toEqual(chain);
   const [{ id, commit }] = (await api.get("/proposals")).items;
   await api.post(`/proposals/${id}/approve`, { commit });
   await expect.poll(() => repository.git("ls-tree", "--name-only", "main")).toContain("kept.txt");

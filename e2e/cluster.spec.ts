@@ -5,7 +5,7 @@ import { createDatabase, startPostgres, type TestPostgres } from "@/lib/testing/
 import { createRepository, openRepository, type TestRepository } from "@/lib/testing/repository";
 import { startServer, startWorker, type TestProcess, type TestServer } from "@/lib/testing/server";
 import { projectFolder } from "./crashes/invariants";
-import { proofsIn, verifiedChain } from "./keeping-fixture";
+import { verifiedChain } from "./keeping-fixture";
 
 const PATIENT = { timeout: 60_000 };
 
@@ -121,7 +121,7 @@ test("three workers finish a goal while one is killed and one is paused past its
       break;
     }
   }
-  expect(proofsIn(await verifiedChain(web))).toBe(3);
+  expect(await verifiedChain(web)).toHaveLength(3);
   expect(openRepository(path.join(projectFolder(keeper), "store.git")).git("fsck", "--no-dangling")).toBe("");
 });
 

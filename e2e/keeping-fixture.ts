@@ -6,15 +6,12 @@ import { scratchFolder } from "@/lib/testing/repository";
 
 export const reins = (env, ...args) => promisify(execFile)("bin/reins.mjs", args, { env: { ...process.env, ...env } });
 
-/** The exported chain of proofs, once `reins verify` has passed it. */
+/** The exported proofs, once `reins verify` has passed them, less the first line, which is signed anew by each export. */
 export async function verifiedChain({ url, token }) {
   const file = path.join(scratchFolder(), "proofs.jsonl");
   const response = await fetch(`${url}/api/v1/proofs/export`, { headers: { authorization: `Bearer ${token}` } });
   const chain = await response.text();
   writeFileSync(file, chain);
   await reins({}, "verify", file);
-  return chain;
+  return chain.trim().split("\n").slice(1);
 }
-
-/** An export also holds one signed statement of where the chain ends. */
-export const proofsIn = (chain) => chain.match(/payloadType/g).length - 1;

@@ -3,7 +3,7 @@ import path from "node:path";
 import { expect, test } from "@playwright/test";
 import { openRepository, type TestRepository } from "@/lib/testing/repository";
 import type { Api, TestServer } from "@/lib/testing/server";
-import { proofsIn, verifiedChain } from "../keeping-fixture";
+import { verifiedChain } from "../keeping-fixture";
 import { CALL_USD } from "./cast";
 import type { Load } from "./load";
 
@@ -75,7 +75,7 @@ export async function checkInvariants(server: TestServer, load: Load, target: Te
 
   await test.step("the chain of proofs verifies, and git finds nothing wrong", async () => {
     const chain = await verifiedChain(server);
-    expect(proofsIn(chain)).toBe(runs.length);
+    expect(chain).toHaveLength(runs.length);
     for (const repository of [target, openRepository(path.join(projectFolder(server), "store.git"))]) {
       expect(repository.git("fsck", "--no-dangling")).toBe("");
     }

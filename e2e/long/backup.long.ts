@@ -41,7 +41,7 @@ test("a backup taken while serving comes back whole, moves to PostgreSQL, and co
   );
   await reins(anew, "restore", late);
   const fourth = await startServer({ dataDir: anew.REINS_DATA_DIR, env: anew });
-  expect(await verifiedChain(fourth)).toBe(chain);
+  expect(await verifiedChain(fourth)).toEqual(chain);
   const { id, commit } = await fourth.api.get(`/proposals/${goal.root.proposal_id}`);
   await fourth.api.post(`/proposals/${id}/approve`, { commit });
   await expect.poll(async () => (await fourth.api.get(`/proposals/${id}`)).status).toBe("applied");
