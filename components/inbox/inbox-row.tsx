@@ -48,7 +48,7 @@ export function InboxRow({ item }: { item: InboxItem }): ReactNode {
               Lands in <TimeLeft until={item.apply_at} />
             </span>
           ) : (
-            <span>{kindLabels[item.kind]}</span>
+            <span className="max-md:sr-only">{kindLabels[item.kind]}</span>
           )}
           <span className="max-md:empty:hidden md:min-w-14 md:text-right">
             {item.cost_usd !== undefined && <Cost usd={item.cost_usd} />}
