@@ -30,7 +30,7 @@ export function EntryRow({ entry }: { entry: AuditEntry }): ReactNode {
               type="button"
               title="Show only this goal"
               onClick={() => setGoalId(goal.id)}
-              className="relative flex h-6 min-w-0 max-w-64 items-center gap-1 rounded hover:text-fg max-md:basis-full"
+              className="relative flex h-6 min-w-0 items-center gap-1 rounded hover:text-fg max-md:basis-full md:max-w-64"
             >
               <ListFilter className="size-3.5" />
               <span className="truncate">{goal.title}</span>

@@ -1,7 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { api, client } from "@/components/api/client";
 import { everyItem } from "@/components/api/paging";
 import { Input } from "@/components/ui/field";
@@ -19,11 +19,20 @@ const everyone = {
 
 function Day({ param, label }: { param: string; label: string }): ReactNode {
   const [value, setValue] = useUrlState(param);
+  // The address follows a moment late, which would undo a date as it is typed.
+  const [typed, setTyped] = useState<string | null>(null);
+  if (typed === value) {
+    setTyped(null);
+  }
+  function change(day: string): void {
+    setTyped(day);
+    setValue(day);
+  }
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: Input is the control.
     <label className="flex min-w-0 basis-36 gap-x-2 text-muted max-md:grow max-md:flex-col md:basis-auto md:items-center">
       {label}
-      <Input type="date" defaultValue={value} onChange={(event) => setValue(event.target.value)} className="md:w-36" />
+      <Input type="date" value={typed ?? value} onChange={(event) => change(event.target.value)} className="md:w-36" />
     </label>
   );
 }

@@ -44,7 +44,7 @@ function Failures({ by, groups }: Insights): ReactNode {
       name: `${causeLabels[cause]} · ${name}`,
       value: count,
       text: String(count),
-      basis: `in ${plural(runs, "run")}`,
+      basis: `${plural(runs, "run")} in all`,
     })),
   );
   return (
