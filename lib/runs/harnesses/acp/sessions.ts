@@ -82,8 +82,8 @@ export async function openSession(
 
 /** Reins offers no files and no terminal. The agent has its own, and those are inside the sandbox. */
 async function greet(agent: ClientContext, { auth_method }: Harness): Promise<InitializeResponse> {
-  const offer = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} };
-  const greeting = checkedAnswer("initialize", await agent.request("initialize", offer));
+  const answer = await agent.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} });
+  const greeting = checkedAnswer("initialize", answer);
   if (greeting.protocolVersion !== PROTOCOL_VERSION) {
     const versions = `version ${greeting.protocolVersion} of ACP, and Reins speaks version ${PROTOCOL_VERSION}`;
     throw new RunFailure("harness", `The agent speaks ${versions}. Install another release of it.`);
