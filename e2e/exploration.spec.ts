@@ -28,7 +28,7 @@ test("an experiment goes from a draft through Pick Winner, and a second picker i
 
   await page.goto(`${world.url}/goals/new`);
   await fill(page, { Title: "Greet people", Objective: "Add a greeting." });
-  await page.getByRole("radio", { name: "Experiment" }).check();
+  await page.getByRole("radio", { name: "Experiment" }).click();
   await press(page, "Add a fork");
   for (const [index, model] of ["", "other", "slow"].entries()) {
     await field(forkOf(index + 1), "Agent").selectOption("coder");
