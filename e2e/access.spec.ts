@@ -54,8 +54,8 @@ test("every page, route and operation refuses a signed-out client", async () => 
       expect(headers.get("location"), path).toBe(`/sign-in?${new URLSearchParams({ next: `${path}?tab=1` })}`);
     }
   }
-  const routes = pathsWith("route.ts").filter((path) => !/^\/api\/(auth|health)\b/.test(path));
-  for (const path of [...routes, "/api/v1/openapi.json"]) {
+  const routes = pathsWith("route.ts").filter((path) => !/^\/api\/(auth|health|git)\b/.test(path));
+  for (const path of [...routes, "/api/v1/openapi.json", "/api/git/site.git/info/refs?service=git-upload-pack"]) {
     expect([307, 401], path).toContain((await ask(path)).status);
   }
   for (const [path, item] of Object.entries((await server.api.get("/openapi.json")).paths)) {
@@ -64,6 +64,9 @@ test("every page, route and operation refuses a signed-out client", async () => 
       const rpc = await ask(`/api/rpc/${operationId.replaceAll(".", "/")}`, { method: "POST" });
       expect([rest.status, rpc.status], operationId).toEqual([401, 401]);
     }
+  }
+  for (const path of ["/sw.js", "/offline.html", "/manifest.webmanifest", "/icon.svg", "/icons/192.png"]) {
+    expect((await ask(path)).status, path).toBe(200);
   }
   const health = await ask("/api/health");
   expect([health.status, health.headers.get("x-powered-by")]).toEqual([200, null]);

@@ -2,6 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { useOwnerRefusal } from "@/components/api/actor";
 import { api, client } from "@/components/api/client";
 import { visibleLines } from "@/components/diffs/visible-text";
 import { ActButton } from "@/components/goals/act-button";
@@ -87,11 +88,17 @@ function tell({ proposal, target }: PromotionProps): Telling {
 
 export function Promotion({ proposal, target }: PromotionProps): ReactNode {
   const { tone, title, text, action } = tell({ proposal, target });
+  const goal = useQuery(api.goals.get.queryOptions({ input: { id: proposal.goal_id } }));
+  const refusal = useOwnerRefusal(goal.data?.owner.id ?? "", "goals.write");
   const actions = (
     <>
       {action}
       <Confirm
-        trigger={<Button permission="goals.write">Cancel</Button>}
+        trigger={
+          <Button permission="goals.cancel_own" refusal={refusal}>
+            Cancel
+          </Button>
+        }
         title="Cancel this promotion?"
         description={`The candidate and ${target} both stay as they are.`}
         action="Cancel the promotion"
