@@ -29,8 +29,8 @@ const homes: Record<Data<"record.changed">["kind"], Home> = {
   webhook: ["the webhook", tab("tokens")],
   regression_check: ["the regression check", (id) => `/regression-checks/${id}`],
   backtest: ["the backtest", () => "/releases"],
-  device: ["the device", () => null],
-  notifications: ["the notifications of", () => null],
+  device: ["the device", () => "/phone"],
+  notifications: ["the notification", () => "/phone"],
 };
 
 const recordVerbs = { created: "added", updated: "changed", removed: "removed" };
