@@ -15,3 +15,14 @@ export async function verifiedChain({ url, token }) {
   await reins({}, "verify", file);
   return chain.trim().split("\n").slice(1);
 }
+
+/** Every item of a list, page after page. */
+export async function all(api, route) {
+  const items = [];
+  for (let cursor = ""; cursor !== null; ) {
+    const page = await api.get(`${route}?limit=200${cursor && `&cursor=${cursor}`}`);
+    items.push(...page.items);
+    cursor = page.next_cursor;
+  }
+  return items;
+}

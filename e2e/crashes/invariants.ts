@@ -2,20 +2,10 @@ import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "@playwright/test";
 import { openRepository, type TestRepository } from "@/lib/testing/repository";
-import type { Api, TestServer } from "@/lib/testing/server";
-import { verifiedChain } from "../keeping-fixture";
+import type { TestServer } from "@/lib/testing/server";
+import { all, verifiedChain } from "../keeping-fixture";
 import { CALL_USD } from "./cast";
 import type { Load } from "./load";
-
-async function all(api: Api, route: string) {
-  const items = [];
-  for (let cursor = ""; cursor !== null; ) {
-    const page = await api.get(`${route}?limit=200${cursor && `&cursor=${cursor}`}`);
-    items.push(...page.items);
-    cursor = page.next_cursor;
-  }
-  return items;
-}
 
 const idsOf = (items, status) => items.filter((item) => status.test(item.status)).map(({ id }) => id);
 

@@ -27,7 +27,8 @@ test("a full disk refuses new work, loses none, and lets it go on once there is 
   const server = await startServer({ dataDir });
   try {
     const { api } = server;
-    await api.post("/providers", { id: "test", kind: "openai_compatible", base_url: models.url });
+    const prices = { any: { input_per_mtok: 0, output_per_mtok: 0 } };
+    await api.post("/providers", { id: "test", kind: "openai_compatible", base_url: models.url, prices });
     await api.put("/agents/coder", { yaml: "id: coder\nllm: {provider: test, model: any}" });
     await api.post("/projects", { id: "project", repository: createRepository().path });
     const goal = { title: "Write", objective: "Files.", project_id: "project", agent_id: "coder" };
