@@ -17,7 +17,9 @@ const mocking = filesWith(/^vi\.mock\(/m);
 /** Their time goes to git and to other programs, whichever database is behind them. */
 const NOT_ABOUT_DATA = /opencode|lib\/cli|lib\/projects\/workspaces|lib\/proposals\/landing/;
 
-const domain = filesWith(/^with(Runtime|Database)\(\)/m).filter((file) => !NOT_ABOUT_DATA.test(file));
+const domain = filesWith(/^with(Runtime|Database)\(\)/m).filter(
+  (file) => !NOT_ABOUT_DATA.test(file) && !file.includes("sqlite"),
+);
 
 const postgres = { name: "postgres", include: domain, exclude: mocking, globalSetup: "lib/testing/postgres-suite.ts" };
 

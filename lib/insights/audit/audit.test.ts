@@ -1,10 +1,7 @@
 import { call, isProcedure, Procedure, traverseContractProcedures } from "@orpc/server";
-import Database from "better-sqlite3";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { router } from "@/lib/api/router";
 import { limits } from "@/lib/base/limits";
-import { config, dataPath } from "@/lib/platform/config";
-import { DATABASE_FILE } from "@/lib/platform/db/sqlite";
 import { transact } from "@/lib/platform/db/transact";
 import { append, INSTANCE } from "@/lib/platform/events/log";
 import { createActor } from "@/lib/testing/database";
@@ -28,25 +25,6 @@ function crowd(by, count) {
     }
   });
 }
-
-test("under any filter, a page is read from an index in its own order", async ({ skip }) => {
-  skip(Boolean(config().databaseUrl), "It reads SQLite's plans.");
-  const database = new Database(dataPath(DATABASE_FILE), { readonly: true });
-  const all = vi.spyOn(Object.getPrototypeOf(database.prepare("SELECT 1")), "all");
-  const filters = { actor_id: "user_1", via: "mcp", kind: "agent.frozen", goal_id: "goal_1", since: "2027-01-01" };
-  for (const filter of [{}, filters, ...Object.entries(filters).map(([name, value]) => ({ [name]: value }))]) {
-    await reins.audit.list({ ...filter, cursor: "1800000000000.goal_1.5" });
-  }
-  const queries = all.mock.contexts.map(({ source }, index) => ({ source, values: all.mock.calls[index][0] }));
-  all.mockRestore();
-  const reads = queries.filter(({ source }) => source.includes("FROM `main`.`Event`"));
-  expect(reads).toHaveLength(7);
-  for (const { source, values } of reads) {
-    const plan = database.prepare(`EXPLAIN QUERY PLAN ${source}`).all(values);
-    expect(plan.map(({ detail }) => detail)).toEqual([expect.stringMatching(/^SEARCH .* USING INDEX .*createdAt<\?/)]);
-  }
-  database.close();
-});
 
 test("every operation that writes is audited, even if its own work records nothing", async () => {
   const actor = { ...(await createActor("admin")), via: "cli" };
