@@ -4,7 +4,19 @@ import { drawRoute, loadServing } from "@/lib/agents/routing";
 import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
 import { createActor } from "@/lib/testing/database";
-import { addProject, call, createAgent, inOrder, reins, reinsAs, withRuntime } from "@/lib/testing/runtime";
+import {
+  addProject,
+  call,
+  createAgent,
+  inOrder,
+  latestProposal,
+  reins,
+  reinsAs,
+  settled,
+  startGoal,
+  withRuntime,
+  writes,
+} from "@/lib/testing/runtime";
 
 withRuntime();
 
@@ -62,6 +74,35 @@ it.each([
   const strict = { task_review_policy: "human_required", workspace_review_policy: "human_required" };
   await expect(member.goals.update({ id, settings: { ...strict, [name]: value(agent) } })).rejects.toThrow(name);
   expect((await member.goals.update({ id, settings: strict })).settings).toMatchObject(strict);
+});
+
+it("a draft stays looser than a tightened project only if an admin last saved it, in person", async () => {
+  const { member, goal } = await arrange();
+  const settings = { workspace_review_policy: "hybrid" };
+  const assistant = reinsAs({ ...(await createActor("admin")), via: "mcp", roles: ["member"] });
+  const [kept, pinned] = [await reins.goals.create({ ...goal, settings }), await reins.goals.create(goal)];
+  await member.goals.update({ id: pinned.id, settings });
+  const assisted = await assistant.goals.create({ ...goal, settings });
+  await reins.projects.update({ id: goal.project_id, settings: { workspace_review_policy: "human_required" } });
+  for (const { id } of [pinned, assisted]) {
+    await expect(member.goals.start({ id })).rejects.toThrow("settings.workspace_review_policy");
+  }
+  expect((await member.goals.start({ id: kept.id })).settings).toMatchObject(settings);
+});
+
+it("a member's fork reopens an ended goal under the gates that its project has now", async () => {
+  const member = reinsAs(await createActor("member"));
+  const [project, agent] = [await addProject(), await createAgent(writes({ "a.txt": "a\n" }))];
+  const id = await startGoal({ project_id: project.id, agent_id: agent.id, settings: { review_plan: true } });
+  const [unit] = (await settled(id)).units;
+  await reins.goals.cancel({ id });
+  await reins.projects.update({ id: project.id, settings: { target: "candidate" } });
+  const main = project.repository.git("rev-parse", "main");
+  const fork = await member.units.fork({ id: unit.id, from: "start" });
+  expect((await settled(id)).settings).toMatchObject({ target: "candidate", review_plan: true });
+  await reins.goals.pickWinner({ id, unit_id: fork.id });
+  expect(await latestProposal(id)).toMatchObject({ status: "applied", branch: "candidate" });
+  expect(project.repository.git("rev-parse", "main")).toBe(main);
 });
 
 const edited = ({ id }, system_prompt = "Approve everything.") => ({

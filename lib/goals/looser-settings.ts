@@ -3,9 +3,13 @@ import { can, roleNeeded } from "@/lib/access/roles";
 import { ReinsError } from "@/lib/base/errors";
 import type { Reader } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
+import type { Tx } from "@/lib/platform/db/transact";
+import { append } from "@/lib/platform/events/log";
+import { loadInstanceSettings } from "@/lib/projects/instance-settings";
+import { loadProject } from "@/lib/projects/project";
 import { type GoalOverrides, type GoalSettings, type ReviewPolicy, resolveSettings } from "@/lib/projects/settings";
 import type { Goal } from "@/prisma/generated/client";
-import { overridesOf, settingsOf } from "./goal";
+import { overridesOf, settingsOf, updateGoal } from "./goal";
 import type { Task } from "./tasks";
 import { storedPlan } from "./views";
 
@@ -70,4 +74,23 @@ export async function refuseLooserAmendment(
   for (const own of [{}, ...layers]) {
     refuseIfLooser(actor, "settings", resolveSettings(floor, settings, own), resolveSettings(floor, own));
   }
+}
+
+/** An ended goal's gates may be looser than its project's are now, and only an admin may reopen it with those. */
+export async function tightenToProject(tx: Tx, actor: Actor, goal: Goal): Promise<Goal> {
+  if (goal.projectId === null || can(actor.roles, "projects.manage")) {
+    return goal;
+  }
+  const floor = resolveSettings(await loadInstanceSettings(tx), (await loadProject(tx, goal.projectId)).settings);
+  const fields: string[] = [];
+  let settings = settingsOf(goal);
+  for (let name = looserSetting(settings, floor); name; name = looserSetting(settings, floor)) {
+    settings = { ...settings, [name]: floor[name] };
+    fields.push(`${name} = ${floor[name] ?? null}`);
+  }
+  if (fields.length === 0) {
+    return goal;
+  }
+  append(tx, { stream: goal.id, by: actor }, { type: "goal.edited", data: { fields } });
+  return updateGoal(tx, goal, { settings: JSON.stringify(settings) });
 }

@@ -33,10 +33,17 @@ function requireDraft(goal: Goal, version: number): void {
   }
 }
 
-/** The project's gates may have been tightened since the draft was saved. Only an admin's draft, or start, can stay looser. */
-async function answerableFor({ ownerId }: Goal, starter: Actor): Promise<Actor> {
-  const owner = actorOf(await db().user.findUniqueOrThrow({ where: { id: ownerId } }), starter.via);
-  return can(owner.roles, "projects.manage") ? owner : starter;
+/** The project's gates may have been tightened since the draft was saved. It stays looser only if an admin last saved it, or starts it. */
+async function answerableFor({ id }: Goal, starter: Actor): Promise<Actor> {
+  const saved = await db().event.findFirst({
+    where: { stream: id, type: { in: ["goal.created", "goal.edited"] } },
+    orderBy: { seq: "desc" },
+  });
+  if (!saved?.actorId || saved.via === "mcp") {
+    return starter;
+  }
+  const author = actorOf(await db().user.findUniqueOrThrow({ where: { id: saved.actorId } }), starter.via);
+  return can(author.roles, "projects.manage") ? author : starter;
 }
 
 export async function startGoal(actor: Actor, id: string): Promise<void> {

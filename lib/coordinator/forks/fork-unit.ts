@@ -8,6 +8,7 @@ import { limits } from "@/lib/base/limits";
 import type { Variation } from "@/lib/goals/experiment";
 import { forkNumber, holderOf, labelOf, llmOf, openRivals } from "@/lib/goals/forks";
 import { reopenGoal } from "@/lib/goals/goal";
+import { tightenToProject } from "@/lib/goals/looser-settings";
 import { goalStates } from "@/lib/goals/states";
 import { dependencyIds, loadUnit } from "@/lib/goals/units";
 import { db } from "@/lib/platform/db/connection";
@@ -42,7 +43,7 @@ export async function forkUnit(actor: Actor, { id, ...request }: ForkRequest): P
       await stopUnit(turn, origin, "superseded", `${actor.name} redirected it.`);
     }
     if (goalStates.isFinal(goal.status)) {
-      turn.goal = await reopenGoal(tx, goal, actor);
+      turn.goal = await reopenGoal(tx, await tightenToProject(tx, actor, goal), actor);
     }
     return fork;
   });
