@@ -1,9 +1,11 @@
 import type { Actor } from "@/lib/access/actor";
 import { can, roleNeeded, roles } from "@/lib/access/roles";
 import { found, ReinsError } from "@/lib/base/errors";
+import { loadGoal } from "@/lib/goals/goal";
 import { fromJson } from "@/lib/platform/db/stored";
 import { transact } from "@/lib/platform/db/transact";
 import { append } from "@/lib/platform/events/log";
+import { approvalRefusal } from "@/lib/proposals/approval-refusal";
 import { loadProposal, placeOf } from "@/lib/proposals/proposal";
 import { undecided } from "@/lib/proposals/states";
 import type { Proposal } from "@/prisma/generated/client";
@@ -20,6 +22,12 @@ export function assignReview(actor: Actor, id: string, userId: string | null): P
       throw new ReinsError(
         "invalid_input",
         `user_id: ${user.name} cannot decide on proposals. ${roleNeeded("proposals.decide")}`,
+      );
+    }
+    if (user && (await approvalRefusal(tx, await loadGoal(tx, proposal.goalId), user.id))) {
+      throw new ReinsError(
+        "invalid_input",
+        `user_id: ${user.name} started this goal, and its project needs another approver. Choose someone else.`,
       );
     }
     await tx.unit.update({ where: { id: proposal.unitId }, data: { assigneeId: userId } });

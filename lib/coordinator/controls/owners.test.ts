@@ -9,6 +9,7 @@ import {
   reins,
   reinsAs,
   settled,
+  startGoal,
   withRuntime,
   writes,
 } from "@/lib/testing/runtime";
@@ -36,6 +37,7 @@ test("whoever started a goal cannot approve it by any route, and the person assi
 
   const assign = (user_id) => mine.proposals.assign({ id: proposal.id, user_id });
   await expect(assign((await createActor("member")).id)).rejects.toThrow("cannot decide on proposals");
+  await expect(assign(starter.id)).rejects.toThrow("started this goal");
   const leaver = await createActor("reviewer");
   await assign(leaver.id);
   await reins.people.remove({ id: leaver.id });
@@ -55,6 +57,15 @@ test("whoever started a goal cannot approve it by any route, and the person assi
     reviews: [{ author: expect.stringContaining(reviewer.name) }],
   });
   await expect(assign(null)).rejects.toMatchObject({ code: "conflict" });
+});
+
+test("whoever started a goal cannot pick a winner that changed no file", async () => {
+  const [project, agent] = [await addProject({ require_other_approver: true }), await createAgent(writes({}))];
+  const forks = [{ agent_id: agent.id }, { agent_id: agent.id, constraint: "Briefly" }];
+  const id = await startGoal({ project_id: project.id, experiment: { strategy: "product", forks } });
+  const pick = { id, unit_id: (await settled(id)).units.at(-1).id };
+  await expect(reins.goals.pickWinner(pick)).rejects.toMatchObject(forbidden("You started this goal"));
+  expect((await reinsAs(await createActor("reviewer")).goals.pickWinner(pick)).status).toBe("succeeded");
 });
 
 test("a goal's owner can cancel it with no member role, and another reviewer cannot", async () => {

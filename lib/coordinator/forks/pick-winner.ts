@@ -1,6 +1,7 @@
 import type { Actor } from "@/lib/access/actor";
 import { ReinsError } from "@/lib/base/errors";
 import { undecidedProposal } from "@/lib/proposals/proposal";
+import { requireOtherApprover } from "../controls/other-approver";
 import { approveAs, awaitsApproval } from "../controls/review-controls";
 import { completeUnit } from "../finish-unit";
 import { takeTurn } from "../turn";
@@ -16,6 +17,7 @@ export function pickWinner(actor: Actor, { id, unit_id, commit, notes }: Choice)
     if (!picked) {
       throw new ReinsError("invalid_input", `unit_id: This goal has no unit "${unit_id}".`);
     }
+    await requireOtherApprover(turn, actor);
     const winner = await crown(turn, actor, picked, notes);
     const proposal = await undecidedProposal(tx, winner.id);
     if (proposal && awaitsApproval(proposal)) {
