@@ -105,7 +105,7 @@ export function describeAction({ type, data }: EventBody, { url, task, release }
     case "unit.status":
       return { action: moved(theTask, data.status), detail: data.reason, url };
     case "unit.forked":
-      return { action: `made a ${data.reason} fork of ${theTask}`, detail: data.constraint, url };
+      return { action: `made ${theTask} as a ${data.reason} fork`, detail: data.constraint, url };
     case "plan.accepted":
       return { action: `accepted a plan of ${plural(data.tasks, "task")}`, url };
     case "winner.picked":
