@@ -1,4 +1,5 @@
 import { plural } from "@/lib/base/text";
+import { ledgers } from "@/lib/models/budget/ledgers";
 import { db } from "@/lib/platform/db/connection";
 import type { Entry } from "./entry";
 
@@ -7,15 +8,16 @@ export async function regressionEntries(): Promise<Entry[]> {
   const checks = await db().regressionCheck.findMany({
     where: { status: "pending" },
     orderBy: { id: "asc" },
-    select: { id: true, agentId: true, title: true, cause: true, proposalId: true, scripted: true, createdAt: true },
+    omit: { input: true, expectation: true, faults: true, reason: true },
   });
-  const groups = new Map<string, { first: (typeof checks)[number]; count: number }>();
+  const groups = new Map<string, { first: (typeof checks)[number]; runIds: string[] }>();
   for (const check of checks) {
     const key = check.cause === "reverted" ? `${check.agentId} ${check.proposalId}` : check.agentId;
-    const group = groups.get(key) ?? { first: check, count: 0 };
-    groups.set(key, { ...group, count: group.count + 1 });
+    const group = groups.get(key) ?? { first: check, runIds: [] };
+    group.runIds.push(check.runId);
+    groups.set(key, group);
   }
-  return [...groups.values()].map(({ first: { id, agentId, title, cause, scripted, createdAt }, count }) => ({
+  return [...groups.values()].map(({ first: { id, agentId, title, cause, scripted, createdAt }, runIds }) => ({
     id,
     kind: "regression",
     ...(cause === "reverted"
@@ -24,13 +26,14 @@ export async function regressionEntries(): Promise<Entry[]> {
           reason: `Work by ${agentId} landed and was then reverted. Its release may be at fault. Complete the check that it left.`,
         }
       : {
-          title: count === 1 ? title : `${plural(count, "regression check")} of ${agentId}`,
+          title: runIds.length === 1 ? title : `${plural(runIds.length, "regression check")} of ${agentId}`,
           reason: `Accept a check to hold each later release of ${agentId} to it.`,
         }),
-    url: count === 1 ? `/regression-checks/${id}` : `/regression-checks?agent=${agentId}&status=pending`,
+    url: runIds.length === 1 ? `/regression-checks/${id}` : `/regression-checks?agent=${agentId}&status=pending`,
     goal_id: null,
     permission: "regressions.decide",
     scripted,
     since: createdAt,
+    ledgers: [...new Set(runIds)].map(ledgers.run),
   }));
 }

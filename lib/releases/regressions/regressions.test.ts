@@ -139,8 +139,8 @@ describe("what yields a check", () => {
   });
 
   test("an agent's pending checks are one item in the inbox, and stop at their limit", async () => {
-    const { agent, id } = await failedOnce();
-    expect(await inboxOf(agent.id)).toMatchObject([{ url: `/regression-checks/${id}` }]);
+    const { agent, run, id } = await failedOnce();
+    expect(await inboxOf(agent.id)).toMatchObject([{ url: `/regression-checks/${id}`, cost_usd: run.cost_usd }]);
     const row = await db().regressionCheck.findUniqueOrThrow({ where: { id } });
     const copies = Array.from({ length: limits.checksPerAgent - 2 }, (_, index) => ({ ...row, id: `${id}${index}` }));
     await transact((tx) => tx.regressionCheck.createMany({ data: copies }));
