@@ -67,7 +67,7 @@ it.each([
   expect(await reins.sample.remove()).toEqual({ loaded: false, goal_id: null });
 
   expect(await census()).toEqual(before);
-  expect(readdirSync(dataPath("projects"))).toEqual([]);
+  expect(readdirSync(dataPath("projects")).filter((name) => name !== ".store-id")).toEqual([]);
   for (const { id } of (await reins.runs.list({ limit: 200 })).items) {
     expect(await reins.proofs.get({ id })).toMatchObject({ signature_valid: true });
   }

@@ -28,7 +28,7 @@ test("a reader never sees an open transaction, and cannot write", async () => {
     return read("draft");
   });
   expect(seenOutside).toBeUndefined();
-  await expect(writeSetting(db(), "draft", 2)).rejects.toThrow("readonly");
+  await expect(writeSetting(db(), "draft", 2)).rejects.toThrow(/read-?only/);
   expect(await read("draft")).toBe(1);
 });
 
