@@ -21,12 +21,21 @@ const domain = filesWith(/^with(Runtime|Database)\(\)/m).filter(
   (file) => !NOT_ABOUT_DATA.test(file) && !file.includes("sqlite"),
 );
 
-const postgres = { name: "postgres", include: domain, exclude: mocking, globalSetup: "lib/testing/postgres-suite.ts" };
+/** On PostgreSQL these would add five minutes to `npm test`, so there they are left to `npm run test:postgres`. */
+const SLOW =
+  /^lib\/sample|outside\.test|\/(gates|conflicts|merge-queue|bounded|teams|draws|fork-unit|steer|every-state|exploration|tree|regressions|mcp)\.test/;
+
+const onPostgres = { exclude: mocking, globalSetup: "lib/testing/postgres-suite.ts" };
+
+const postgres = [
+  { ...onPostgres, name: "postgres", include: domain.filter((file) => !SLOW.test(file)) },
+  { ...onPostgres, name: "postgres-slow", include: domain.filter((file) => SLOW.test(file)) },
+];
 
 const projects = [
   { name: "sqlite", include: testFiles, exclude: mocking },
   { name: "mocked", include: mocking, isolate: true },
-  ...(findPostgres() ? [postgres] : []),
+  ...(findPostgres() ? postgres : []),
 ];
 
 export default defineConfig({

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { describeIssues } from "@/lib/base/issues";
-import { singleton } from "@/lib/platform/singleton";
+import { singleton } from "@/lib/base/singleton";
 
 export type SignInProvider = {
   id: "oidc" | "github";

@@ -1,8 +1,8 @@
 import { ReinsError } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
+import { singleton } from "@/lib/base/singleton";
 import { plural } from "@/lib/base/text";
 import { type Tx, transact } from "@/lib/platform/db/transact";
-import { singleton } from "@/lib/platform/singleton";
 
 /** An address has two tallies, so that strangers who guess at it cannot lock out the browsers that it is known on. */
 type Guesser = { email: string; known: boolean };

@@ -1,12 +1,12 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import { requirePermission } from "@/lib/access/actor";
+import { singleton } from "@/lib/base/singleton";
 import { goalStates } from "@/lib/goals/states";
 import { readInbox } from "@/lib/inbox/read-inbox";
 import { inboxKind } from "@/lib/inbox/schema";
 import { ledgers, spendOf } from "@/lib/models/budget/ledgers";
 import { db } from "@/lib/platform/db/connection";
 import { queueDepth } from "@/lib/platform/jobs/depth";
-import { singleton } from "@/lib/platform/singleton";
 import { undecided } from "@/lib/proposals/states";
 import { runStates } from "@/lib/runs/states";
 import { Verification } from "@/prisma/generated/enums";

@@ -1,10 +1,10 @@
 import { monotonicFactory } from "ulid";
 import { z } from "zod";
+import { singleton } from "./singleton";
 
-const nextUlid = monotonicFactory();
-
-/** Ids sort by creation time, so an id is also a cursor. */
+/** Ids sort by creation time, so an id is also a cursor. A process's ids never go back, even if its clock does. */
 export function newId(prefix: string): string {
+  const nextUlid = singleton("ids", monotonicFactory);
   return `${prefix}_${nextUlid().toLowerCase()}`;
 }
 

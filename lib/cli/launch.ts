@@ -1,4 +1,4 @@
-import { singleton } from "@/lib/platform/singleton";
+import { singleton } from "@/lib/base/singleton";
 import type { Chore } from "./chores";
 
 export type Purpose = { name: "serve" } | { name: "work" } | { name: Chore; argument: string };

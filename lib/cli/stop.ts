@@ -1,5 +1,5 @@
 import { messageOf } from "@/lib/base/errors";
-import { singleton } from "@/lib/platform/singleton";
+import { singleton } from "@/lib/base/singleton";
 
 const DEADLINE_MS = 8000;
 

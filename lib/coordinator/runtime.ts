@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { rememberGrantedSecrets } from "@/lib/agents/harnesses/grants";
+import { singleton } from "@/lib/base/singleton";
 import { rememberProviderKeys } from "@/lib/models/provider";
 import { checkIdentity } from "@/lib/platform/cluster/identity";
 import type { Member } from "@/lib/platform/cluster/member";
@@ -8,7 +9,6 @@ import { type PeerMessage, peers } from "@/lib/platform/db/peers";
 import type { ProcessRole } from "@/lib/platform/db/store";
 import { type JobHandler, JobRunner } from "@/lib/platform/jobs/runner";
 import { log } from "@/lib/platform/log";
-import { singleton } from "@/lib/platform/singleton";
 import { rememberProjectSecrets } from "@/lib/projects/project";
 import { closeWorkspaces, reclaimWorkspaces } from "@/lib/projects/workspaces/pool";
 import { prepareProofKey } from "@/lib/proofs/proof-key";

@@ -3,7 +3,7 @@ import envPaths from "env-paths";
 import { z } from "zod";
 import { describeIssues } from "@/lib/base/issues";
 import { limits } from "@/lib/base/limits";
-import { singleton } from "./singleton";
+import { singleton } from "@/lib/base/singleton";
 
 const environment = z.object({
   PORT: z.coerce.number("Give a number from 1 to 65535").int().min(1).max(65_535).default(3000),

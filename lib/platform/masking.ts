@@ -1,4 +1,4 @@
-import { singleton } from "./singleton";
+import { singleton } from "@/lib/base/singleton";
 
 const MASK = "[masked]";
 const API_TOKEN = /reins_[\w-]{43}/g;

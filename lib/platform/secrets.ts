@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, createHash, hkdfSync, randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { singleton } from "@/lib/base/singleton";
 import { config, keyPath } from "./config";
-import { singleton } from "./singleton";
 
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;

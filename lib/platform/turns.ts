@@ -1,4 +1,4 @@
-import { singleton } from "./singleton";
+import { singleton } from "@/lib/base/singleton";
 
 const tails = singleton("turns", () => new Map<string, Promise<unknown>>());
 

@@ -1,8 +1,8 @@
 import { createPrivateKey, generateKeyPairSync } from "node:crypto";
+import { singleton } from "@/lib/base/singleton";
 import { keyPath } from "@/lib/platform/config";
 import { db } from "@/lib/platform/db/connection";
 import { keyFile } from "@/lib/platform/secrets";
-import { singleton } from "@/lib/platform/singleton";
 import { isSignedBy, type KeyPair, keyPairOf } from "./envelope";
 import { openEnvelope, parseJson } from "./statements";
 

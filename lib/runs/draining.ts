@@ -1,4 +1,4 @@
-import { singleton } from "@/lib/platform/singleton";
+import { singleton } from "@/lib/base/singleton";
 
 /** Thrown at a step boundary in a process that is stopping. Another goes on from there, and repeats no call. */
 export class HandedBack extends Error {}

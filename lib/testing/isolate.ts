@@ -10,8 +10,8 @@ const root = realpathSync(mkdtempSync(path.join(tmpdir(), "reins-test-")));
 process.env.TMPDIR = root;
 process.env.REINS_DATA_DIR = path.join(root, "data");
 process.env.REINS_LOG_LEVEL ??= "silent";
-// What the last file's folder gave is read anew.
-for (const name of ["config", "key.master.key", "key.proof.key", "proof-key"]) {
+// Nothing is kept of the last file's folder, or of its clock.
+for (const name of ["ids", "config", "key.master.key", "key.proof.key", "proof-key"]) {
   Reflect.deleteProperty(globalThis, Symbol.for(`reins.${name}`));
 }
 

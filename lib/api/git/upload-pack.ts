@@ -6,9 +6,9 @@ import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { ReinsError } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
+import { singleton } from "@/lib/base/singleton";
 import { git, startGit } from "@/lib/platform/git/run-git";
 import { log } from "@/lib/platform/log";
-import { singleton } from "@/lib/platform/singleton";
 import { openView, type View } from "./view";
 
 const GREETING = "001e# service=git-upload-pack\n0000";

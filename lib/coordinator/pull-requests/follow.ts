@@ -1,10 +1,10 @@
 import { isReinsError, ReinsError } from "@/lib/base/errors";
+import { singleton } from "@/lib/base/singleton";
 import { loadGoal } from "@/lib/goals/goal";
 import { loadUnit } from "@/lib/goals/units";
 import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
 import { log } from "@/lib/platform/log";
-import { singleton } from "@/lib/platform/singleton";
 import { loadProject, type Project } from "@/lib/projects/project";
 import { evidenceOf } from "@/lib/proposals/proposal";
 import { type Answers, GitHubClient } from "@/lib/proposals/pull-requests/client";

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { singleton } from "@/lib/base/singleton";
 import { peers } from "@/lib/platform/db/peers";
 import { fromJson } from "@/lib/platform/db/stored";
 import { type Outbox, post, type Tx } from "@/lib/platform/db/transact";
-import { singleton } from "@/lib/platform/singleton";
 import type { Reservation } from "@/prisma/generated/client";
 import type { Usage } from "../messages";
 import { costOf } from "../prices";

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
+import { singleton } from "@/lib/base/singleton";
 import type { Prisma } from "@/prisma/generated/client";
 import { config, dataPath } from "../config";
-import { singleton } from "../singleton";
 import { releaseFolder, takeFolder } from "./folder-lock";
 import { DATABASE_FILE, openSqlite } from "./sqlite";
 import type { Cluster, ProcessRole, Store } from "./store";

@@ -1,6 +1,6 @@
 import Database from "better-sqlite3";
+import { singleton } from "@/lib/base/singleton";
 import { dataPath } from "../config";
-import { singleton } from "../singleton";
 
 const state = singleton<{ lock?: Database.Database }>("folder-lock", () => ({}));
 

@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { z } from "zod";
 import { notice } from "@/lib/base/events";
-import { singleton } from "../singleton";
+import { singleton } from "@/lib/base/singleton";
 
 /** What one process tells the others that share its database. Each is a hint about rows, which hold the facts. */
 export const peerMessage = z.discriminatedUnion("kind", [

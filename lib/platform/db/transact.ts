@@ -4,8 +4,8 @@
  */
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
+import { singleton } from "@/lib/base/singleton";
 import type { Prisma } from "@/prisma/generated/client";
-import { singleton } from "../singleton";
 import { connections } from "./connection";
 import { isOutage } from "./outage";
 import type { PeerMessage } from "./peers";

@@ -1,9 +1,9 @@
 import { EventEmitter } from "node:events";
 import type { Notice } from "@/lib/base/events";
+import { singleton } from "@/lib/base/singleton";
 import { cluster } from "../db/connection";
 import { peers } from "../db/peers";
 import { log } from "../log";
-import { singleton } from "../singleton";
 
 type Output = Extract<Notice, { kind: "output" }>;
 

@@ -1,10 +1,10 @@
 import { type EventBody, type EventView, eventBody, type Notice } from "@/lib/base/events";
+import { singleton } from "@/lib/base/singleton";
 import type { Event } from "@/prisma/generated/client";
 import { db } from "../db/connection";
 import { insertRows } from "../db/insert-rows";
 import { type Outbox, post, type Tx } from "../db/transact";
 import { maskedJson } from "../masking";
-import { singleton } from "../singleton";
 import { announce } from "./announce";
 import { publish } from "./bus";
 

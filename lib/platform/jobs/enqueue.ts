@@ -1,10 +1,10 @@
 import { EventEmitter } from "node:events";
 import type { z } from "zod";
 import { newId } from "@/lib/base/ids";
+import { singleton } from "@/lib/base/singleton";
 import type { Job } from "@/prisma/generated/client";
 import { insertRows } from "../db/insert-rows";
 import { type Outbox, post, type Tx } from "../db/transact";
-import { singleton } from "../singleton";
 import { handOut, isHandedOut } from "./hand-out";
 
 /** Declared by the folder that enqueues it. The coordinator says what handles it. */

@@ -1,6 +1,6 @@
+import { singleton } from "@/lib/base/singleton";
 import { peers } from "../db/peers";
 import { type Outbox, post, type Tx } from "../db/transact";
-import { singleton } from "../singleton";
 
 const working = singleton("interruptible-work", () => {
   const controllers = new Map<string, AbortController>();

@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { messageOf } from "@/lib/base/errors";
+import { singleton } from "@/lib/base/singleton";
 import { oneLine } from "@/lib/base/text";
-import { singleton } from "../singleton";
 import { findProgram } from "./environment";
 import { runSandboxed } from "./supervise";
 

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { Server, type Socket } from "node:net";
 import { json } from "node:stream/consumers";
 import { z } from "zod";
-import { singleton } from "../singleton";
+import { singleton } from "@/lib/base/singleton";
 import type { Confinement } from "./command";
 import { asProcessEnv, cleanEnvironment } from "./environment";
 import { type Gateway, PROXY_VARIABLES } from "./gateway";

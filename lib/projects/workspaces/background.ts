@@ -1,5 +1,5 @@
+import { singleton } from "@/lib/base/singleton";
 import { log } from "@/lib/platform/log";
-import { singleton } from "@/lib/platform/singleton";
 
 const underWay = singleton("workspaces.background", () => new Set<Promise<unknown>>());
 

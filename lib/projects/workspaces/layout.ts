@@ -1,6 +1,6 @@
 import { commitId } from "@/lib/base/ids";
+import { singleton } from "@/lib/base/singleton";
 import { gitBytes } from "@/lib/platform/git/run-git";
-import { singleton } from "@/lib/platform/singleton";
 
 /**
  * What belongs at one path. `source` is an object id for what a commit holds, the folder to copy from for

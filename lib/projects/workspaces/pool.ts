@@ -5,9 +5,9 @@
  * memory, so workspaces do not outlive the process. Snapshots do.
  */
 import { limits } from "@/lib/base/limits";
+import { singleton } from "@/lib/base/singleton";
 import { cluster, db } from "@/lib/platform/db/connection";
 import { holdsFolder } from "@/lib/platform/db/folder-lock";
-import { singleton } from "@/lib/platform/singleton";
 import { inTurn } from "@/lib/platform/turns";
 import type { Project } from "../project";
 import { fetchTarget, storeOf, unlockStore } from "../store";

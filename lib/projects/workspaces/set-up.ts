@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { ReinsError } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
+import { singleton } from "@/lib/base/singleton";
 import type { CommandResult } from "@/lib/platform/process/command";
 import { runCommand } from "@/lib/platform/process/run-command";
 import { sha256 } from "@/lib/platform/secrets";
-import { singleton } from "@/lib/platform/singleton";
 import type { Project } from "../project";
 import { isOnTarget } from "../store";
 import { capture } from "./capture";

@@ -1,7 +1,7 @@
 import { ReinsError } from "@/lib/base/errors";
+import { singleton } from "@/lib/base/singleton";
 import { db } from "@/lib/platform/db/connection";
 import { tryGit } from "@/lib/platform/git/run-git";
-import { singleton } from "@/lib/platform/singleton";
 import { projectRow } from "@/lib/projects/project";
 import { storeOf } from "@/lib/projects/store";
 import { changedEntries, changedFiles } from "../changed-files";

@@ -160,7 +160,13 @@ test("a proposal's whole patch applies to its base", async () => {
 
 test("a proposal and its files can be read apart", async () => {
   const comparison = await compare(undefined, { a: "a\n" });
-  const { id } = await propose(comparison);
+  const { id, goalId, unitId } = await propose(comparison);
+  const work = { title: "Change", settings: "{}", status: "running" };
+  await transact(async (tx) => {
+    const goal = { id: goalId, objective: "", ownerId: viewer.id, staffing: "{}", rootId: unitId };
+    await tx.goal.create({ data: { ...work, ...goal } });
+    await tx.unit.create({ data: { ...work, id: unitId, goalId, kind: "task", key: "root", depth: 0, prompt: "" } });
+  });
   expect(await ask(proposalOperations.get, { id, omit: "files" })).toMatchObject({ file_count: 1, files: [] });
   expect(await ask(proposalDiffOperations.changes, { id })).toEqual({ files: comparison.files });
 });

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { limits } from "@/lib/base/limits";
-import { singleton } from "@/lib/platform/singleton";
+import { singleton } from "@/lib/base/singleton";
 import { Connection } from "./connection";
 import { listOffers, recordListing } from "./refresh";
 import type { Server } from "./server";
