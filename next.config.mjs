@@ -13,7 +13,8 @@ const config = {
   devIndicators: false,
   images: { unoptimized: true },
   typescript: { ignoreBuildErrors: true },
-  experimental: { agentUpgrade: false, mcpServer: false },
+  // Loading every page ahead of its first visit adds a second of CPU to each start.
+  experimental: { agentUpgrade: false, mcpServer: false, preloadEntriesOnStart: false },
   headers: () => [
     {
       source: "/:path*",

@@ -37,7 +37,7 @@ test("Reconcile waits for an agent to be chosen, and its result meets the gate",
   await expect(page.getByText("First admin chose Reconcile")).toBeVisible();
   await expect(button(page, "Restart")).toBeHidden();
   await link(page, "Open the goal").click();
-  await press(page, "Start");
+  await press(page.getByRole("complementary"), "Start");
   await field(page, "Agent").selectOption("mender");
   await confirm(page, "Start");
   await link(page, "the conflict").click();
