@@ -62,7 +62,9 @@ test("the pages lead from the set-up link to a commit", async ({ page }) => {
   const goal = path.basename(new URL(page.url()).pathname);
 
   await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "Inbox" }).click();
+  await expect(page).toHaveURL(`${server.url}/`);
   await page.getByRole("link", { name: `Review: ${GOAL.title}` }).click();
+  await expect(page).toHaveURL(/\/reviews\//);
   await expect(page.getByText("Corrected the spelling.")).toBeVisible();
   await expect(page.getByRole("article", { name: "greeting.txt" })).toContainText("Hello, world");
   const run = path.basename(await page.getByRole("link", { name: "Run proof", exact: true }).getAttribute("href"));

@@ -1,7 +1,6 @@
 "use client";
 
 import { useMutation, useQuery } from "@tanstack/react-query";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { useActor } from "@/components/api/actor";
@@ -11,6 +10,7 @@ import { DialogCancel, FormDialog } from "@/components/ui/dialog";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Field, Input } from "@/components/ui/field";
 import { Form, FormActions, FormError } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
 import { List, Row } from "@/components/ui/list";
 import { Section } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";

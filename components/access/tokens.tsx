@@ -2,7 +2,6 @@
 
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { KeyRound, Plus } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { api, client } from "@/components/api/client";
 import { paged } from "@/components/api/paging";
@@ -11,6 +10,7 @@ import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
 import { Dialog } from "@/components/ui/dialog";
 import { RelativeTime } from "@/components/ui/figures";
+import { Link } from "@/components/ui/link";
 import { List, Row } from "@/components/ui/list";
 import { Section } from "@/components/ui/page";
 import { PagedQuery } from "@/components/ui/query";

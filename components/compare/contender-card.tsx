@@ -1,12 +1,12 @@
 import clsx from "clsx";
 import { Trophy } from "lucide-react";
-import Link from "next/link";
 import type { MouseEventHandler, ReactNode } from "react";
 import { LineCounts } from "@/components/diffs/file-marks";
 import { Prose } from "@/components/goals/prose";
 import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Duration, Money } from "@/components/ui/figures";
+import { Link } from "@/components/ui/link";
 import { Status } from "@/components/ui/status";
 import type { Contender } from "@/lib/goals/exploration/comparison-schema";
 import { Observed } from "./observed";

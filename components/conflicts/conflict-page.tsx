@@ -1,10 +1,10 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { DiffViewer } from "@/components/diffs/diff-viewer";
 import { visibleName } from "@/components/diffs/visible-text";
 import { RelativeTime } from "@/components/ui/figures";
+import { Link } from "@/components/ui/link";
 import { Page, PageHeader, Section } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
 import { ScriptedBadge, Status } from "@/components/ui/status";

@@ -12,12 +12,12 @@ import {
   Sun,
   UserRound,
 } from "lucide-react";
-import Link from "next/link";
 import { DropdownMenu as Menu } from "radix-ui";
 import { type ReactNode, startTransition } from "react";
 import { signOutAction } from "@/app/(auth)/sign-in/actions";
 import { Avatar } from "@/components/access/avatar";
 import { useActor } from "@/components/api/actor";
+import { Link } from "@/components/ui/link";
 import { destinations } from "./destinations";
 import { chooseTheme, currentTheme, type Theme, toTheme } from "./theme";
 

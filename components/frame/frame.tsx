@@ -1,10 +1,10 @@
 "use client";
 
 import { LoaderCircle, Plus } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useConnected } from "@/components/api/live";
 import { ButtonLink } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { Toasts } from "@/components/ui/toasts";
 import { AccountMenu } from "./account-menu";
 import { Logo } from "./logo";

@@ -1,10 +1,10 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
+import { Link } from "@/components/ui/link";
 
 import { type Destination, destinations } from "./destinations";
 

@@ -1,13 +1,13 @@
 "use client";
 
 import { FolderGit2, Pencil, Play } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useOwnerRefusal } from "@/components/api/actor";
 import { client } from "@/components/api/client";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
 import { RelativeTime } from "@/components/ui/figures";
+import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page";
 import { ScriptedBadge, Status } from "@/components/ui/status";
 import { spellDuration } from "@/lib/base/durations";

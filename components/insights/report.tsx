@@ -1,7 +1,7 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { formatUsd } from "@/lib/base/money";
 import { plural } from "@/lib/base/text";

@@ -2,11 +2,11 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
+import { Link } from "@/components/ui/link";
 import { List, Row } from "@/components/ui/list";
 import { Section } from "@/components/ui/page";
 import { useUrlState } from "@/components/ui/use-url-state";

@@ -3,7 +3,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Pencil } from "lucide-react";
 import dynamic from "next/dynamic";
-import Link from "next/link";
 import type { ReactElement, ReactNode } from "react";
 import { api, client } from "@/components/api/client";
 import { SHORT_HASH } from "@/components/diffs/describe-file";
@@ -12,6 +11,7 @@ import { Callout } from "@/components/ui/callout";
 import { Confirm } from "@/components/ui/confirm";
 import { FormDialog } from "@/components/ui/dialog";
 import { RelativeTime } from "@/components/ui/figures";
+import { Link } from "@/components/ui/link";
 import { List } from "@/components/ui/list";
 import { LogView } from "@/components/ui/log-view";
 import { DecisionBar, Page, PageHeader, Section } from "@/components/ui/page";

@@ -2,10 +2,10 @@
 
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { Duration, Money, RelativeTime } from "@/components/ui/figures";
+import { Link } from "@/components/ui/link";
 import { LogView } from "@/components/ui/log-view";
 import { Query } from "@/components/ui/query";
 import { SimulationBadge, Status } from "@/components/ui/status";

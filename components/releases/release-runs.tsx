@@ -2,7 +2,6 @@
 
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { FlaskConical } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { api, client } from "@/components/api/client";
 import { paged } from "@/components/api/paging";
@@ -11,6 +10,7 @@ import { OriginBadges } from "@/components/runs/verdict";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
 import { Duration, Money, RelativeTime } from "@/components/ui/figures";
+import { Link } from "@/components/ui/link";
 import { List, Row } from "@/components/ui/list";
 import { LogView } from "@/components/ui/log-view";
 import { PagedQuery } from "@/components/ui/query";

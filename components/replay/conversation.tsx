@@ -1,11 +1,11 @@
 "use client";
 
-import Link from "next/link";
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { CallDetail, CallLabel } from "@/components/runs/tool-call";
 import { Transcript } from "@/components/runs/transcript";
 import { Button } from "@/components/ui/button";
 import { Duration } from "@/components/ui/figures";
+import { Link } from "@/components/ui/link";
 import { plural } from "@/lib/base/text";
 import type { TrajectoryStep } from "@/lib/goals/exploration/replay-schema";
 import { callsIn } from "./describe-step";
@@ -64,7 +64,7 @@ export function Conversation({ earlier, step, runId }: ConversationProps): React
         <header className="flex flex-wrap items-baseline gap-x-3 rounded-t-[7px] bg-accent-soft px-3 py-1.5 text-xs">
           <h2 className="grow font-medium text-accent">Step {earlier.length + 1}</h2>
           {step.run_id !== runId && (
-            <Link href={`/runs/${step.run_id}/replay?step=${step.id}`} prefetch={false} className="link">
+            <Link href={`/runs/${step.run_id}/replay?step=${step.id}`} className="link">
               Inherited from an earlier run
             </Link>
           )}

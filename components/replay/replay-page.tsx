@@ -3,13 +3,13 @@
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { History } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { ForkFromStep } from "@/components/forks/fork-dialogs";
 import { titleOf } from "@/components/runs/describe-run";
 import { useTrajectory } from "@/components/runs/use-steps";
 import { OriginBadges } from "@/components/runs/verdict";
+import { Link } from "@/components/ui/link";
 import { DecisionBar, Page, PageHeader } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
 import { Segmented } from "@/components/ui/segmented";

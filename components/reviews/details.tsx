@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { Download, ReceiptText, Target } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
 import { Status } from "@/components/ui/status";
 import type { ProposalDetail } from "@/lib/proposals/schema";
 import { undecided } from "@/lib/proposals/states";
@@ -61,7 +61,7 @@ export function Details({ proposal }: { proposal: ProposalDetail }): ReactNode {
         </a>
         <TryLocally proposal={proposal} className={LINK} />
         {run_ids.map((run, index) => (
-          <Link key={run} href={`/runs/${run}`} prefetch={false} className={LINK}>
+          <Link key={run} href={`/runs/${run}`} className={LINK}>
             <ReceiptText className="text-muted" />
             {run_ids.length > 1 ? `Proof of run ${index + 1}` : "Run proof"}
           </Link>

@@ -1,7 +1,7 @@
 import { Ban, CircleCheck, GitPullRequestClosed, type LucideIcon, MessageSquareDiff } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { RelativeTime } from "@/components/ui/figures";
+import { Link } from "@/components/ui/link";
 import { Markdown } from "@/components/ui/markdown";
 import { Section } from "@/components/ui/page";
 import type { ProposalDetail, ReviewView } from "@/lib/proposals/schema";

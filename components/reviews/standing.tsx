@@ -1,10 +1,10 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { visibleLines } from "@/components/diffs/visible-text";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { Link } from "@/components/ui/link";
 import type { ProposalDetail } from "@/lib/proposals/schema";
 import { Landed } from "./landed";
 import { PullRequestLink } from "./pull-request-link";

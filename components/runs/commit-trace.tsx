@@ -1,9 +1,9 @@
 import { GitMerge } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Outputs } from "@/components/api/client";
 import { CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
 
 export const SHORT_HASH = 12;
 

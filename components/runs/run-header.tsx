@@ -1,9 +1,9 @@
 import { History } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { CopyId } from "@/components/ui/copy";
 import { RelativeTime } from "@/components/ui/figures";
+import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page";
 import type { ProofView } from "@/lib/proofs/schema";
 import type { RunView } from "@/lib/runs/schema";

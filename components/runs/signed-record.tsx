@@ -1,9 +1,9 @@
 import { Download } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { DownloadLink } from "@/components/ui/button";
 import { CopyButton, CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
 import { statuses } from "@/components/ui/statuses";
 import type { ProofView } from "@/lib/proofs/schema";
 import { SHORT_HASH } from "./commit-trace";

@@ -2,11 +2,11 @@
 
 import clsx from "clsx";
 import { LoaderCircle } from "lucide-react";
-import Link from "next/link";
 import type { ComponentProps, MouseEvent, ReactNode } from "react";
 import { toast } from "sonner";
 import { useRefusal } from "@/components/api/actor";
 import type { Permission } from "@/lib/access/roles";
+import { Link } from "./link";
 
 const variants = {
   primary: "border-transparent bg-accent-solid text-on-solid hover:brightness-95",
@@ -81,7 +81,7 @@ export function ButtonLink({ href, variant, size, permission, className, ...prop
 
 type DownloadLinkProps = ComponentProps<"a"> & Omit<Shared, "permission">;
 
-/** A plain link, since Next would fetch the file ahead of the press. */
+/** A plain link, since a file is not a page for Next to go to. */
 export function DownloadLink({ variant, size, className, ...props }: DownloadLinkProps): ReactNode {
   return <a download className={look({ variant, size, className })} {...props} />;
 }

@@ -1,6 +1,6 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "./link";
 
 export function List({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
@@ -35,12 +35,7 @@ export function Row({ href, leading, title, badges, detail, meta, actions }: Row
         <div className="min-w-0 grow">
           <div className="flex items-center gap-2">
             {href ? (
-              <Link
-                href={href}
-                prefetch={false}
-                data-row
-                className="truncate font-medium outline-none after:absolute after:inset-0"
-              >
+              <Link href={href} data-row className="truncate font-medium outline-none after:absolute after:inset-0">
                 {title}
               </Link>
             ) : (

@@ -1,12 +1,12 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import Link from "next/link";
 import { type ReactNode, useEffect, useState } from "react";
 import { api } from "@/components/api/client";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { RelativeTime } from "@/components/ui/figures";
 import { FormError } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
 import { DecisionBar, Page, PageHeader, Section } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
 import { ScriptedBadge } from "@/components/ui/status";

@@ -1,12 +1,12 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useConflict } from "@/components/conflicts/use-conflict";
 import { visibleName } from "@/components/diffs/visible-text";
 import { targetOf } from "@/components/reviews/stage";
 import { Fact, Facts } from "@/components/ui/facts";
 import { RelativeTime } from "@/components/ui/figures";
+import { Link } from "@/components/ui/link";
 import { LogView } from "@/components/ui/log-view";
 import { Query } from "@/components/ui/query";
 import { plural } from "@/lib/base/text";

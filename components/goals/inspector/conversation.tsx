@@ -1,10 +1,10 @@
 "use client";
 
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { useLiveOutput } from "@/components/api/live";
 import { Transcript } from "@/components/runs/transcript";
 import { useSteps } from "@/components/runs/use-steps";
+import { Link } from "@/components/ui/link";
 import { Query } from "@/components/ui/query";
 import { Segmented } from "@/components/ui/segmented";
 import { type Inspected, useRunId } from "./inspected";
@@ -31,7 +31,7 @@ export function Conversation({ goal, node }: Inspected): ReactNode {
     <div className="space-y-4">
       <div className="flex items-center justify-between gap-3">
         {runs.length > 1 && <Segmented label="Run" options={runs} value={runId} onChange={setRunId} />}
-        <Link href={`/runs/${runId}`} prefetch={false} className="link shrink-0">
+        <Link href={`/runs/${runId}`} className="link shrink-0">
           Open the run
         </Link>
       </div>

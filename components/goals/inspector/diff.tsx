@@ -1,13 +1,13 @@
 "use client";
 
 import { skipToken, useQuery } from "@tanstack/react-query";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
 import { LARGE_DIFF_LINES, whyFolded } from "@/components/diffs/describe-file";
 import { FileCard, type Showing } from "@/components/diffs/file-card";
 import { LineCounts } from "@/components/diffs/file-marks";
 import { visibleName } from "@/components/diffs/visible-text";
+import { Link } from "@/components/ui/link";
 import { Query } from "@/components/ui/query";
 import { plural } from "@/lib/base/text";
 import type { CommitRange } from "@/lib/proposals/diffs/schema";
@@ -44,7 +44,7 @@ function Files({ range, href }: { range: CommitRange; href: string }): ReactNode
           <p className="flex justify-between gap-3">
             {files.length > LISTED_FILES && `The first ${LISTED_FILES} of `}
             {plural(files.length, "file")}
-            <Link href={href} prefetch={false} className="link">
+            <Link href={href} className="link">
               Open at full width
             </Link>
           </p>

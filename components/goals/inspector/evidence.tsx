@@ -1,12 +1,12 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { visibleName } from "@/components/diffs/visible-text";
 import { Checks } from "@/components/reviews/evidence";
 import { VerdictBadge } from "@/components/runs/verdict";
+import { Link } from "@/components/ui/link";
 import { Query } from "@/components/ui/query";
 import { Status } from "@/components/ui/status";
 import { type Inspected, proposalIdOf, useProposal, useRunId } from "./inspected";
@@ -41,7 +41,7 @@ function Proof({ runId }: { runId: string }): ReactNode {
         <div className="space-y-2">
           <p className="flex items-center justify-between gap-3">
             <VerdictBadge proof={proof} />
-            <Link href={`/runs/${runId}`} prefetch={false} className="link">
+            <Link href={`/runs/${runId}`} className="link">
               Open the proof
             </Link>
           </p>

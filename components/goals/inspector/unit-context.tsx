@@ -1,10 +1,10 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { Fact, Facts } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
 import { LogView } from "@/components/ui/log-view";
 import type { GoalView, UnitView } from "@/lib/goals/schema";
 import { type GoalOverrides, resolveSettings } from "@/lib/projects/settings";

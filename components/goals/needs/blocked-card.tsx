@@ -2,10 +2,10 @@
 
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { OctagonAlert } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { api, client } from "@/components/api/client";
 import { Disclosure } from "@/components/ui/disclosure";
+import { Link } from "@/components/ui/link";
 import { LogView } from "@/components/ui/log-view";
 import type { GoalView, UnitView } from "@/lib/goals/schema";
 import type { RunView } from "@/lib/runs/schema";

@@ -1,9 +1,9 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { client } from "@/components/api/client";
+import { Link } from "@/components/ui/link";
 import type { RunView } from "@/lib/runs/schema";
 
 type Speaker = Pick<RunView, "agent_id" | "role" | "unit_id">;
@@ -19,7 +19,7 @@ export function useSpeaker(runId: string): Speaker | undefined {
 /** The agent of a run, as a link to that run. */
 export function AgentName({ runId }: { runId: string }): ReactNode {
   return (
-    <Link href={`/runs/${runId}`} prefetch={false} title="Open the run" className="font-medium text-fg hover:underline">
+    <Link href={`/runs/${runId}`} title="Open the run" className="font-medium text-fg hover:underline">
       {useSpeaker(runId)?.agent_id ?? "An agent"}
     </Link>
   );

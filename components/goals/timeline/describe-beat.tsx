@@ -21,9 +21,9 @@ import {
   Undo2,
   UserRound,
 } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { LogView } from "@/components/ui/log-view";
 import { type Look, statuses } from "@/components/ui/statuses";
 import { plural } from "@/lib/base/text";
@@ -74,7 +74,7 @@ function quote(label: string, text: string): ReactNode {
 
 function commitLink({ proposal_id, commit }: { proposal_id: string; commit: string }): ReactNode {
   return (
-    <Link href={`/reviews/${proposal_id}`} prefetch={false} className="link font-mono text-xs">
+    <Link href={`/reviews/${proposal_id}`} className="link font-mono text-xs">
       {shortCommit(commit)}
     </Link>
   );
@@ -169,7 +169,7 @@ function describeProposal(beat: BeatOf<"proposal.status">): LineProps {
 function describeConflict(beat: BeatOf<"conflict.status">): LineProps {
   const { conflict_id, status, reason } = beat.data;
   const link = (text: string): ReactNode => (
-    <Link href={`/conflicts/${conflict_id}`} prefetch={false} className="link">
+    <Link href={`/conflicts/${conflict_id}`} className="link">
       {text}
     </Link>
   );
@@ -241,7 +241,7 @@ function describeQuestion({ data: { kind, text } }: BeatOf<"question.asked">): L
 function describeWrite(beat: BeatOf<"write.status">): LineProps {
   const { run_id, tool, status, reason } = beat.data;
   const link = (
-    <Link href={`/runs/${run_id}`} prefetch={false} className="link font-mono text-xs">
+    <Link href={`/runs/${run_id}`} className="link font-mono text-xs">
       {tool}
     </Link>
   );
