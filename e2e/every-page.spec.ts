@@ -223,7 +223,7 @@ test("no page has a serious axe finding in either theme, or scrolls sideways on 
     "/reviews/[id]": [`/reviews/${ids.review}`],
     "/conflicts/[id]": [`/conflicts/${ids.conflict}`],
     "/conflicts/[id]/resolve": [`/conflicts/${ids.conflict}/resolve`],
-    "/agents/[id]": ["/agents/sample-coder"],
+    "/agents/[id]": ["", "?view=yaml", "?tab=revisions"].map((query) => `/agents/sample-coder${query}`),
     "/releases/[id]": ["/releases/sample-triager"],
     "/regression-checks/[id]": [`/regression-checks/${ids.check}`],
     "/runs/[id]": [`/runs/${ids.run}`],

@@ -290,33 +290,3 @@ test("an open page whose session has ended goes to sign-in, and then back", asyn
   await page.getByRole("menuitem", { name: "Sign out" }).click();
   await expect(page.getByRole("heading", { name: "Sign in to Reins" })).toBeVisible();
 });
-
-for (const [colorScheme, width] of [
-  ["light", 375],
-  ["dark", 1440],
-]) {
-  test(`every page is accessible and fits ${width} px, in ${colorScheme}`, async ({ page }) => {
-    await addNotesAgent();
-    await server.api.post("/projects", { id: "site", repository: createRepository().path });
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 800 });
-    const pages = {
-      "/welcome?step=model": "Key stored",
-      "/settings": "Key stored",
-      "/settings?tab=projects": "site",
-      "/settings?tab=tokens": "Created",
-      "/settings?tab=instance": "Spend caps",
-      "/settings/projects/site": "Allowed hosts",
-      "/agents": "Notes",
-      "/agents/new": "System prompt",
-      "/agents/notes?view=yaml": "Owned by the docs team",
-      "/agents/notes?tab=revisions": "Current",
-    };
-    for (const [path, text] of Object.entries(pages)) {
-      await page.goto(server.url + path);
-      await expect(page.getByRole("main").getByText(text).first()).toBeVisible();
-      await expectAccessible(page);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBeLessThanOrEqual(width);
-    }
-  });
-}

@@ -27,7 +27,7 @@ async function readProgress(): Promise<Progress> {
   return {
     provider: providers.find((provider) => !provider.scripted),
     project: projects.find((project) => !project.sample),
-    agents: agents.filter((agent) => !agent.scripted).length,
+    agents: agents.filter((agent) => !agent.sample).length,
     goal: goals.items.find((goal) => goal.status !== "draft" && !goal.scripted)?.title,
   };
 }

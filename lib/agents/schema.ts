@@ -16,6 +16,7 @@ export const agentSummary = z.object({
   harness: harnessKind.nullable(),
   runs_on: z.string().describe("Its provider and model, or its kind of harness and its program"),
   scripted: z.boolean(),
+  sample: z.boolean().describe("It came with the sample, and goes with it"),
   frozen: z.boolean(),
   owner: agentOwner,
   updated_at: z.iso.datetime(),

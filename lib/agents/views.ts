@@ -26,6 +26,7 @@ export async function summariseAgents(agents: Omit<Agent, "yaml">[]): Promise<Ag
       harness: harness?.kind ?? null,
       runs_on: `${engine.provider}/${engine.model}`,
       scripted: scripted.some((provider) => provider.id === llm?.provider),
+      sample: agent.sample,
       frozen: agent.frozen,
       owner: owners.find(({ id }) => id === agent.ownerId) ?? { id: agent.ownerId, name: agent.ownerId },
       updated_at: agent.updatedAt.toISOString(),
