@@ -5,6 +5,8 @@ import { findChromium } from "./scripts/system-packages.mjs";
 export default defineConfig({
   testDir: "e2e",
   testMatch: "*.spec.ts",
+  // CI has 30 minutes, so these are left to `npm run test:long`.
+  grepInvert: /@long/,
   workers: Math.min(availableParallelism(), 4),
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",

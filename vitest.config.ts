@@ -21,15 +21,15 @@ const domain = filesWith(/^with(Runtime|Database)\(\)/m).filter(
   (file) => !NOT_ABOUT_DATA.test(file) && !file.includes("sqlite"),
 );
 
-/** On PostgreSQL these would add five minutes to `npm test`, so there they are left to `npm run test:postgres`. */
-const SLOW =
-  /^lib\/sample|outside\.test|\/(gates|conflicts|merge-queue|bounded|teams|draws|fork-unit|steer|every-state|exploration|tree|regressions|mcp)\.test/;
+/** The whole domain takes seven minutes on PostgreSQL. `npm test` runs these there, and `npm run test:postgres` all. */
+const CLOSE_TO_THE_DATABASE =
+  /^lib\/(platform|access|models|proofs|insights|api|webhooks)\/|main-job|housekeeping|runs\/runs/;
 
 const onPostgres = { exclude: mocking, globalSetup: "lib/testing/postgres-suite.ts" };
 
 const postgres = [
-  { ...onPostgres, name: "postgres", include: domain.filter((file) => !SLOW.test(file)) },
-  { ...onPostgres, name: "postgres-slow", include: domain.filter((file) => SLOW.test(file)) },
+  { ...onPostgres, name: "postgres", include: domain.filter((file) => CLOSE_TO_THE_DATABASE.test(file)) },
+  { ...onPostgres, name: "postgres-rest", include: domain.filter((file) => !CLOSE_TO_THE_DATABASE.test(file)) },
 ];
 
 const projects = [

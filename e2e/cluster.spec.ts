@@ -125,7 +125,7 @@ test("three workers finish a goal while one is killed and one is paused past its
   expect(openRepository(path.join(projectFolder(keeper), "store.git")).git("fsck", "--no-dangling")).toBe("");
 });
 
-test("a stopping worker finishes its step and hands the run on, across a restart of the database", async () => {
+test("a stopping worker finishes its step and hands the run on, across a restart of the database @long", async () => {
   const first = await addWorker();
   const id = await startTasks(keeper, "a");
   await addWorker();
@@ -147,7 +147,7 @@ test("a stopping worker finishes its step and hands the run on, across a restart
   expect(models.requests.map(({ turn }) => turn)).toEqual([0, 1, 2]);
 });
 
-test("another server takes over from a dead keeper, and a freeze reaches a worker", async () => {
+test("another server takes over from a dead keeper, and a freeze reaches a worker @long", async () => {
   const [web] = await Promise.all([addServer(keeper.dataDir), addWorker()]);
   await expect(addServer()).rejects.toThrow("does not hold this database's git store");
   await expect(startWorker(keeper, { ...env, REINS_KEYS_DIR: "" })).rejects.toThrow(

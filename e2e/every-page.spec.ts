@@ -209,7 +209,7 @@ test("markup in a title, a name, a reply, a file's name or a diff is shown, and 
   await expect(page.getByRole("main")).toContainText(FILE);
 });
 
-test("no page has a serious axe finding in either theme, or scrolls sideways on a phone", async () => {
+test("no page has a serious axe finding in either theme, or scrolls sideways on a phone @long", async () => {
   test.setTimeout(300_000);
   const plain = (...addresses) => Object.fromEntries(addresses.map((address) => [address, [address]]));
   const tabs = ["models", "projects", "people", "tools", "tokens", "workers", "instance"];

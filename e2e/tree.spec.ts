@@ -49,7 +49,7 @@ test("a team's work is read, steered and approved from the tree", async ({ page,
   expect(await placeOfSecond()).toBe(place);
 });
 
-test("a large tree is searched and walked by key, and is a list on a phone", async ({ page, world }) => {
+test("a large tree is searched and walked by key, and is a list on a phone @long", async ({ page, world }) => {
   await world.agent("asker", () => call("ask_human", { question: "Which language?" }));
   const tasks = Array.from({ length: 1999 }, (_, index) => ({
     id: `part-${index}`,

@@ -41,7 +41,7 @@ async function installOpenCode() {
 /** @returns {Promise<Tally>} */
 async function runVitest() {
   const file = path.join(reports, "vitest.json");
-  const options = ["--project=!postgres-slow", "--reporter=default", "--reporter=json", `--outputFile.json=${file}`];
+  const options = ["--project=!postgres-rest", "--reporter=default", "--reporter=json", `--outputFile.json=${file}`];
   const exitCode = await exitCodeOf(["node_modules/.bin/vitest", "run", ...options], { NODE_ENV: "test" });
   return tally(exitCode, file, (report) => ({
     passed: report.numPassedTests,

@@ -2,8 +2,10 @@ import { defineConfig } from "@playwright/test";
 import usual from "../../playwright.config";
 
 export default defineConfig(usual, {
-  testDir: ".",
-  testMatch: "*.long.ts",
+  grepInvert: [],
   outputDir: "../../test-results",
-  timeout: 30 * 60_000,
+  projects: [
+    { name: "pages", testDir: "..", grep: /@long/ },
+    { name: "trials", testDir: ".", testMatch: "*.long.ts", timeout: 30 * 60_000 },
+  ],
 });
