@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { expect, test } from "@playwright/test";
 import { limits } from "@/lib/base/limits";
 import { freePort, startServer, type TestServer } from "@/lib/testing/server";
+import { loseSession } from "./goal-fixture";
 
 const EMAIL = "admin@example.com";
 const PASSWORD = "a long enough password";
@@ -33,12 +34,6 @@ function pathsWith(file) {
     .map((name) => `/${name}`)
     .filter((name) => name.endsWith(`/${file}`))
     .map((name) => name.replace(/\/\([^/]+\)|\/[^/]+$/g, "").replace(/\[+[^/]+\]/g, "some.png") || "/");
-}
-
-/** An open page would notice, and its own way to sign-in would race the test's. */
-async function loseSession(page) {
-  await page.goto("about:blank");
-  await page.context().clearCookies();
 }
 
 test("every page, route and operation refuses a signed-out client", async () => {

@@ -3,7 +3,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
 import { type ModelServer, startModelServer } from "@/lib/testing/model-server";
 import { startServer, type TestServer } from "@/lib/testing/server";
-import { button, field, fill, press } from "./goal-fixture";
+import { button, field, fill, loseSession, press } from "./goal-fixture";
 
 const DESK = { width: 1440, height: 900 };
 const PHONE = { width: 375, height: 812 };
@@ -242,7 +242,7 @@ test("no page has a serious axe finding in either theme, or scrolls sideways on 
   for (const address of Object.values(signedIn).flat()) {
     await inspect(address);
   }
-  await page.context().clearCookies();
+  await loseSession(page);
   for (const address of Object.values(signedOut).flat()) {
     await inspect(address);
   }

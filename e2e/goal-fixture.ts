@@ -24,6 +24,12 @@ export async function fill(scope, values) {
   }
 }
 
+/** Leaves the page first, since one that finds itself signed out goes to sign-in, and cuts short the next visit. */
+export async function loseSession(page) {
+  await page.goto("about:blank");
+  await page.context().clearCookies();
+}
+
 export async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
   expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);

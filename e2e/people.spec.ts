@@ -4,7 +4,7 @@ import { expect, test } from "@playwright/test";
 import { startModelServer } from "@/lib/testing/model-server";
 import { createRepository } from "@/lib/testing/repository";
 import { freePort, startServer } from "@/lib/testing/server";
-import { button, call, expectAccessible, field, fill, press } from "./goal-fixture";
+import { button, call, expectAccessible, field, fill, loseSession, press } from "./goal-fixture";
 import { CLIENT, NGINX, startNginx, startOidcProvider, startScriptedGitHub } from "./sign-in-fixture";
 
 const PASSWORD = "a long enough password";
@@ -125,8 +125,7 @@ test("a provider lets in only a verified address that was invited, and then only
   const { oidc, github, site } = world;
   const page = await visit("about:blank");
   async function signInAt(provider) {
-    await page.goto("about:blank");
-    await page.context().clearCookies();
+    await loseSession(page);
     await page.goto("/account");
     await press(page, `Continue with ${provider}`);
   }

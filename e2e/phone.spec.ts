@@ -6,7 +6,7 @@ import { createServer } from "node:https";
 import { expect } from "@playwright/test";
 import { startPushService } from "@/lib/testing/push-service";
 import { startServer } from "@/lib/testing/server";
-import { button, call, expectAccessible, fill } from "./goal-fixture";
+import { button, call, expectAccessible, fill, loseSession } from "./goal-fixture";
 import { link, test } from "./landing-fixture";
 
 const password = "another long password";
@@ -17,7 +17,7 @@ const tap = (page, name) => button(page, name).tap();
 
 async function join(page, world, role) {
   const { url } = await world.api.post("/invitations", { email: `${role}@example.com`, roles: [role] });
-  await page.context().clearCookies();
+  await loseSession(page);
   await page.goto(url);
   await fill(page, { Name: `The ${role}`, Password: password });
   await tap(page, "Create account");
@@ -26,6 +26,9 @@ async function join(page, world, role) {
 
 /** A browser subscribes at its maker's push service, so that one call is answered with the loopback one. */
 function subscribeAt({ endpoint, keys }) {
+  if (location.href === "about:blank") {
+    return;
+  }
   let subscription = null;
   PushManager.prototype.getSubscription = () => Promise.resolve(subscription);
   PushManager.prototype.subscribe = () => {
@@ -76,7 +79,7 @@ test("a reviewer follows notifications to approve and to reject, and a release m
   await expect.poll(push.messages).toHaveLength(2);
   const notification = await showOnDevice(page, push.messages()[1]);
   expect(notification.title).toBe("Proposal: Greet warmly");
-  await page.context().clearCookies();
+  await loseSession(page);
   await page.goto(world.url + notification.url);
   await fill(page, { Email: "reviewer@example.com", Password: password });
   await tap(page, "Sign in");
