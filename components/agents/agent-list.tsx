@@ -10,8 +10,8 @@ import { RelativeTime } from "@/components/ui/figures";
 import { List, Row } from "@/components/ui/list";
 import { PagedQuery } from "@/components/ui/query";
 import { EmptyState } from "@/components/ui/states";
-import { ScriptedBadge, Status } from "@/components/ui/status";
 import type { AgentSummary } from "@/lib/agents/schema";
+import { AgentBadges } from "./agent-badges";
 
 function AgentRow({ agent }: { agent: AgentSummary }): ReactNode {
   return (
@@ -19,12 +19,7 @@ function AgentRow({ agent }: { agent: AgentSummary }): ReactNode {
       href={`/agents/${agent.id}`}
       leading={<Bot />}
       title={agent.name}
-      badges={
-        <>
-          {agent.frozen && <Status of="agent" value="frozen" />}
-          {agent.scripted && <ScriptedBadge />}
-        </>
-      }
+      badges={<AgentBadges agent={agent} />}
       detail={agent.description ?? agent.id}
       meta={
         <>

@@ -10,9 +10,9 @@ import { Callout } from "@/components/ui/callout";
 import { CopyId } from "@/components/ui/copy";
 import { Page, PageHeader } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
-import { ScriptedBadge, Status } from "@/components/ui/status";
 import { Tabs } from "@/components/ui/tabs";
 import { useUrlState } from "@/components/ui/use-url-state";
+import { AgentBadges } from "./agent-badges";
 import { DefinitionEditor } from "./definition-editor";
 import { HandOver } from "./hand-over";
 import { ReliabilityFigure } from "./reliability";
@@ -42,8 +42,7 @@ function Agent({ agent }: { agent: Outputs["agents"]["get"] }): ReactNode {
           title={name}
           badges={
             <>
-              {agent.frozen && <Status of="agent" value="frozen" />}
-              {agent.scripted && <ScriptedBadge />}
+              <AgentBadges agent={agent} />
               <CopyId value={revision} length={SHORT_REVISION} />
             </>
           }

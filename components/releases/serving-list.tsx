@@ -3,13 +3,13 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Bot } from "lucide-react";
 import type { ReactNode } from "react";
+import { AgentBadges } from "@/components/agents/agent-badges";
 import { api, client } from "@/components/api/client";
 import { everyItem, paged } from "@/components/api/paging";
 import { ButtonLink } from "@/components/ui/button";
 import { List, Row } from "@/components/ui/list";
 import { PagedQuery, Query } from "@/components/ui/query";
 import { EmptyState } from "@/components/ui/states";
-import { ScriptedBadge, Status } from "@/components/ui/status";
 import type { AgentSummary } from "@/lib/agents/schema";
 import type { Channel, ReleaseSummary } from "@/lib/releases/schema";
 import { ServingBadge } from "./serving";
@@ -36,12 +36,7 @@ function AgentRow({ agent, serving }: { agent: AgentSummary; serving: ReleaseSum
       href={`/releases/${agent.id}`}
       leading={<Bot />}
       title={agent.name}
-      badges={
-        <>
-          {agent.frozen && <Status of="agent" value="frozen" />}
-          {agent.scripted && <ScriptedBadge />}
-        </>
-      }
+      badges={<AgentBadges agent={agent} />}
       detail={detailOf(agent, serving)}
       meta={
         serving.length > 0 && (
