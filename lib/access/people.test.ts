@@ -5,6 +5,7 @@ import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
 import { INSTANCE, readEvents } from "@/lib/platform/events/log";
 import { createActor, withDatabase } from "@/lib/testing/database";
+import { race } from "@/lib/testing/race";
 import { reinsAs } from "@/lib/testing/runtime";
 import { admitIdentity } from "./admit-identity";
 import { checkCredentials } from "./check-credentials";
@@ -61,8 +62,7 @@ describe("an invitation", () => {
   test("makes one account with its roles, however many race for it", async () => {
     const link = await invite(["reviewer", "member", "member"], " New@Example.com ");
     expect(JSON.stringify(await db().accessLink.findMany())).not.toContain(tokenIn(link));
-    const results = await Promise.allSettled([accept(link), accept(link)]);
-    expect(results.map((result) => result.reason?.code ?? "won")).toEqual(["won", "forbidden"]);
+    expect((await race([accept(link), accept(link)])).refusal.code).toBe("forbidden");
     const id = await checkCredentials({ email: EMAIL, password: PASSWORD });
     expect(await admin.people.get({ id })).toMatchObject({ roles: ["member", "reviewer"], ways_in: ["password"] });
     await expect(invite()).rejects.toThrow("email: Someone here has this address");
@@ -140,8 +140,7 @@ describe("people", () => {
     await expect(admin.people.remove({ id: first.id })).rejects.toMatchObject(last);
     await expect(admin.people.update({ id: first.id, roles: ["member"] })).rejects.toMatchObject(last);
     const second = await joined(["admin"], "other@example.com");
-    const results = await Promise.allSettled([first, second].map(({ id }) => admin.people.remove({ id })));
-    expect(results.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
+    await race([first, second].map(({ id }) => admin.people.remove({ id })));
     expect((await admin.people.remove({ id: keeper.id })).removed_at).not.toBeNull();
   });
 

@@ -3,6 +3,7 @@ import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
 import { INSTANCE, readEvents } from "@/lib/platform/events/log";
 import { createActor, withDatabase } from "@/lib/testing/database";
+import { race } from "@/lib/testing/race";
 import { readDefinition } from "./read-definition";
 import { loadRevision, requireAgents } from "./revisions";
 import { keptRevision, loadServing } from "./routing";
@@ -109,7 +110,7 @@ describe("a save", () => {
   test("wins over another from the same revision", async () => {
     const { revision: replaces } = await saveAgent(author, minimal("raced", "one"));
     const saves = ["two", "three"].map((model) => saveAgent(author, { ...minimal("raced", model), replaces }));
-    expect((await Promise.allSettled(saves)).map(({ status }) => status)).toEqual(["fulfilled", "rejected"]);
+    expect((await race(saves)).refusal.code).toBe("conflict");
   });
 
   test("warns of a provider that is not connected", async () => {

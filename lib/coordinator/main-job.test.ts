@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { createActor } from "@/lib/testing/database";
+import { race } from "@/lib/testing/race";
 import { createRepository } from "@/lib/testing/repository";
 import {
   addProject,
@@ -131,13 +132,10 @@ describe("a single-agent goal", () => {
 
   it("tells the second of two people who decide at once what the first did", async () => {
     const { goalId, proposal } = await proposed();
-    const other = await createActor("reviewer");
-    const results = await Promise.allSettled([
-      reinsAs(other).proposals.reject(named(proposal)),
-      reins.proposals.approve(named(proposal)),
-    ]);
-    expect(results.map((result) => result.status)).toEqual(["fulfilled", "rejected"]);
-    expect(results[1].reason.message).toContain(`"reject", by ${other.name}`);
+    const people = [await createActor("reviewer"), await createActor("reviewer")];
+    const { winner, refusal } = await race(people.map((person) => reinsAs(person).proposals.reject(named(proposal))));
+    expect(refusal.message).toContain(`"reject", by ${people[winner].name}`);
+    await expect(reins.proposals.approve(named(proposal))).rejects.toThrow(`"reject", by ${people[winner].name}`);
     expect((await settled(goalId)).status).toBe("cancelled");
   });
 
@@ -206,9 +204,8 @@ describe("a draft", () => {
     expect((await settled(id)).status).toBe("draft");
     expect(agent.requests()).toEqual([]);
 
-    const starts = await Promise.allSettled([reins.goals.start({ id }), reins.goals.start({ id })]);
+    await race([reins.goals.start({ id }), reins.goals.start({ id })]);
 
-    expect(starts.map((start) => start.status)).toEqual(["fulfilled", "rejected"]);
     await settled(id);
     expect(agent.requests().map((request) => request.messages[0].text)).toEqual([expect.stringContaining("Second.")]);
   });

@@ -10,6 +10,7 @@ import { INSTANCE, readEvents } from "@/lib/platform/events/log";
 import { sandboxStatus } from "@/lib/platform/process/sandbox";
 import { needsSandbox } from "@/lib/testing/commands";
 import { createActor } from "@/lib/testing/database";
+import { race } from "@/lib/testing/race";
 import { createRepository, openRepository, scratchFolder } from "@/lib/testing/repository";
 import { addProject, withWorkspaces } from "@/lib/testing/workspaces";
 import { projectOperations } from "./operations";
@@ -58,8 +59,8 @@ describe("adding a project", () => {
 
   test("gives an id to one of two callers, whose clone stays", async () => {
     const input = { id: "twice", repository: createRepository().path };
-    const [first, second] = await Promise.allSettled([ask("create", input), ask("create", input)]);
-    expect([first.status, second.reason.code]).toEqual(["fulfilled", "conflict"]);
+    const { refusal } = await race([ask("create", input), ask("create", input)]);
+    expect(refusal.code).toBe("conflict");
     expect(existsSync(folderOf("twice"))).toBe(true);
   });
 

@@ -7,6 +7,7 @@ import { limits } from "@/lib/base/limits";
 import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
 import { createActor } from "@/lib/testing/database";
+import { race } from "@/lib/testing/race";
 import {
   addProject,
   call,
@@ -480,9 +481,8 @@ describe("rolling back", () => {
     const second = await stable(id, "Two.");
     const third = await stable(id, "Three.");
 
-    const results = await Promise.allSettled([rollBack(third), rollBack(third)]);
+    await race([rollBack(third), rollBack(third)]);
 
-    expect(results.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
     expect((await reins.agents.get({ id })).stable.id).toBe(second.id);
   });
 });

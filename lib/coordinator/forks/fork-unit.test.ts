@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { git } from "@/lib/platform/git/run-git";
 import { storeOf } from "@/lib/projects/store";
 import { createActor } from "@/lib/testing/database";
+import { race } from "@/lib/testing/race";
 import {
   addProject,
   call,
@@ -74,12 +75,11 @@ describe("an experiment", () => {
   it("lets one of two people who pick at once succeed, and tells the other who did", async () => {
     const goal = await experiment({ project_id: (await addProject()).id });
     const people = [await createActor("reviewer"), await createActor("reviewer")];
-    const [first, second] = await Promise.allSettled(
+    const { winner, refusal } = await race(
       people.map((person, index) => reinsAs(person).goals.pickWinner({ id: goal.id, unit_id: goal.units[index].id })),
     );
-    expect(first.status).toBe("fulfilled");
-    expect(second.reason).toMatchObject({ code: "conflict" });
-    expect(second.reason.message).toContain(`${people[0].name} has picked "Use redis`);
+    expect(refusal).toMatchObject({ code: "conflict" });
+    expect(refusal.message).toContain(`${people[winner].name} has picked "${goal.units[winner].title}`);
     expect((await proposalsOf(goal.id)).filter(({ status }) => status === "applied")).toHaveLength(1);
   });
 
