@@ -1,22 +1,35 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { cp, mkdir, readdir } from "node:fs/promises";
+import { cp, mkdir, readdir, rm } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
 import { z } from "zod";
+import { STORE_MARKER } from "../cluster/store-marker";
 
 /** Written last, so a backup that was cut short is never taken for a whole one. */
 export const MANIFEST = "reins-backup.json";
 
-export const manifest = z.object({ taken_at: z.iso.datetime(), data_dir: z.string() });
+export const manifest = z.object({
+  taken_at: z.iso.datetime(),
+  data_dir: z.string(),
+  stores: z.array(z.string()).default([]),
+});
 
 /** What a data folder holds besides its database, keys and git stores, and cannot make again. */
-export const OTHER_FILES = ["projects/.store-id", "sample-repository", "mcp"];
+export const OTHER_FILES = [STORE_MARKER, "sample-repository", "mcp"];
 
-export async function makeEmptyFolder(folder: string, advice: string): Promise<void> {
+/** If `fill` fails, the folder is left empty, and so ready for another try. */
+export async function fillEmptyFolder(folder: string, advice: string, fill: () => Promise<void>): Promise<void> {
+  const contents = async (): Promise<string[]> => (await readdir(folder)).filter((name) => name !== "lost+found");
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  if ((await readdir(folder)).some((name) => name !== "lost+found")) {
+  if ((await contents()).length > 0) {
     throw new Error(`${folder} is not empty, and nothing is ever overwritten. ${advice}`);
+  }
+  try {
+    await fill();
+  } catch (error) {
+    await Promise.all((await contents()).map((name) => rm(path.join(folder, name), { recursive: true, force: true })));
+    throw error;
   }
 }
 

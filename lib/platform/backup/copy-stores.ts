@@ -27,8 +27,12 @@ async function copyLive(from: string, to: string): Promise<void> {
   }
 }
 
-/** Copies each project's git store while it is in use: its refs, and then the objects, which are never taken away. */
-export async function copyStores(from: string, to: string): Promise<void> {
+/**
+ * Copies each project's git store while it is in use: its refs, and then the objects, which are never taken away.
+ * Returns the names of their folders.
+ */
+export async function copyStores(from: string, to: string): Promise<string[]> {
+  const copied: string[] = [];
   await mkdir(to, { recursive: true });
   for (const project of existsSync(from) ? await readdir(from) : []) {
     const [store, copy] = [path.join(from, project, "store.git"), path.join(to, project, "store.git")];
@@ -38,6 +42,8 @@ export async function copyStores(from: string, to: string): Promise<void> {
         await copyLive(path.join(store, part), path.join(copy, part));
       }
       await git(["fsck", "--connectivity-only", "--no-dangling"], { gitDir: copy });
+      copied.push(project);
     }
   }
+  return copied;
 }
