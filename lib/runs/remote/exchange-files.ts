@@ -16,6 +16,9 @@ export const leaseRefs = { base: "refs/lease/base", head: "refs/lease/head", che
 
 const STALLED_S = 60;
 
+/** A connection can break while a server still answers at that address, as behind a load balancer. */
+const TRIES = 3;
+
 export async function fetchRunFiles(run: Run, signal: AbortSignal): Promise<void> {
   const { projectId, baseCommit } = run;
   if (cluster()?.role === "worker" && projectId && baseCommit) {
@@ -44,14 +47,21 @@ async function exchange(run: Run, command: string[], refspec: string, signal: Ab
   };
   const remote = `${await serverAddress()}/api/git/${projectId}.git`;
   const options = { gitDir: storeOf(projectId), env, signal };
-  const { exitCode, stderr } = await tryGit([...command, "--quiet", remote, refspec], options);
-  if (exitCode === 0) {
-    return;
+  for (let tries = 1; ; tries += 1) {
+    const { exitCode, stderr } = await tryGit([...command, "--quiet", remote, refspec], options);
+    if (exitCode === 0) {
+      return;
+    }
+    if ((await db().run.count({ where: { id: run.id, version: run.version } })) === 0) {
+      throw new LeaseLost(`Run ${run.id} has changed.`);
+    }
+    await serverAddress();
+    const message = `The run's files could not be exchanged with the server. Git said: ${stderr}`;
+    if (/error: (429|50[234])/.test(stderr)) {
+      throw new Outage(message);
+    }
+    if (tries === TRIES) {
+      throw new Error(message);
+    }
   }
-  if ((await db().run.count({ where: { id: run.id, version: run.version } })) === 0) {
-    throw new LeaseLost(`Run ${run.id} has changed.`);
-  }
-  await serverAddress();
-  const message = `The run's files could not be exchanged with the server. Git said: ${stderr}`;
-  throw /error: (429|50[234])/.test(stderr) ? new Outage(message) : new Error(message);
 }
