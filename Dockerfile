@@ -9,7 +9,7 @@ FROM node:20-bookworm-slim
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends bubblewrap ca-certificates git openssh-client \
   && rm -rf /var/lib/apt/lists/* \
-  && install --directory --owner node --group node --mode 700 /data /keys
+  && install --directory --owner node --group node --mode 700 /backups /data /keys
 COPY --from=build /opt/reins /opt/reins
 ENV PATH=/opt/reins/node_modules/.bin:$PATH REINS_DATA_DIR=/data REINS_HOST=0.0.0.0
 USER node

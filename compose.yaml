@@ -31,7 +31,7 @@ services:
       REINS_MAX_RUNS: "0"
       REINS_PUBLIC_URL: ${REINS_PUBLIC_URL:-}
     ports: ["127.0.0.1:3000:3000"]
-    volumes: ["data:/data", "keys:/keys"]
+    volumes: ["backups:/backups", "data:/data", "keys:/keys"]
     depends_on:
       database: { condition: service_healthy }
     healthcheck:
@@ -51,6 +51,7 @@ services:
       server: { condition: service_healthy }
 
 volumes:
+  backups:
   database:
   data:
   keys:
