@@ -18,9 +18,13 @@ export async function timed<Result>(work: () => Promise<Result>): Promise<{ ms: 
   return { ms: performance.now() - startedAt, result };
 }
 
+export function compare(race: Race): Promise<Comparison> {
+  console.error(`Measuring ${race.name}`);
+  return compareQuietly(race);
+}
+
 /** After one round that warms both up, the sides take turns at going first, so that a drifting machine favours neither. */
-export async function compare({ name, target, rounds, ...sides }: Race): Promise<Comparison> {
-  console.error(`Measuring ${name}`);
+export async function compareQuietly({ name, target, rounds, ...sides }: Race): Promise<Comparison> {
   await sides.reins();
   await sides.peer();
   const times: Record<keyof typeof sides, number[]> = { reins: [], peer: [] };
@@ -34,6 +38,11 @@ export async function compare({ name, target, rounds, ...sides }: Race): Promise
   return { name, reinsMs, peerMs, ratio: peerMs / reinsMs, target };
 }
 
-function median(times: number[]): number {
-  return times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)] ?? Number.NaN;
+/** The least of `times` that at least this `share` of them do not exceed. */
+export function percentile(times: number[], share: number): number {
+  return times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1] ?? Number.NaN;
+}
+
+export function median(times: number[]): number {
+  return percentile(times, 0.5);
 }

@@ -1,20 +1,18 @@
 // How long a large Decision Tree and a large review take to become usable in a browser, against small ones.
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
-import { chromium, type Page } from "@playwright/test";
+import type { Page } from "@playwright/test";
 import { startModelServer } from "@/lib/testing/model-server";
 import { createRepository } from "@/lib/testing/repository";
 import { type Api, startServer, type TestServer } from "@/lib/testing/server";
-import { findChromium } from "@/scripts/system-packages.mjs";
 import { AGENT, addAgent } from "../agent";
+import { openBrowser } from "../browser";
 import { type Comparison, compare, type Side, timed } from "../comparison";
 import { CONCURRENCY, stagesOf } from "../graph/stages";
+import { untilQuiet } from "../until";
 
 /** The large page may take twice as long as the small one. */
 const TARGET = 0.5;
 const ROUNDS = 7;
-const POLL_MS = 500;
-const PATIENCE_MS = 10 * 60_000;
 
 const OUTPUT = "The task is done, and this is what came of it. ".repeat(20);
 const ADDED_LINE = "one more line";
@@ -23,11 +21,7 @@ const CHANGE = `for file in src/*; do echo "${ADDED_LINE}" >> "$file"; done; seq
 async function runGoal(api: Api, goal: object, status: string): Promise<string> {
   const { id } = await api.post("/goals", { title: "Work", ...goal });
   await api.post(`/goals/${id}/start`);
-  const deadline = Date.now() + PATIENCE_MS;
-  do {
-    assert(Date.now() < deadline, "The goal is still running.");
-    await sleep(POLL_MS);
-  } while ((await api.get("/goals?status=running&limit=1")).items.length > 0);
+  await untilQuiet(api);
   assert.equal((await api.get(`/goals/${id}`)).status, status);
   return id;
 }
@@ -84,17 +78,6 @@ async function reviewOf(files: number, lines: number, { api, url }: TestServer, 
   };
 }
 
-async function signUp(page: Page, { setupLink }: TestServer): Promise<void> {
-  assert(setupLink);
-  await page.goto(setupLink);
-  const account = { Name: "First admin", Email: "admin@example.com", Password: "a long enough password" };
-  for (const [label, value] of Object.entries(account)) {
-    await page.getByLabel(label, { exact: true }).fill(value);
-  }
-  await page.getByRole("button", { name: "Create account" }).click();
-  await page.waitForURL("**/welcome");
-}
-
 export async function* measure(): AsyncGenerator<Comparison> {
   const models = await startModelServer(({ turn, messages }) =>
     turn === 0 && messages[0]?.text.includes("Change every file.")
@@ -102,14 +85,8 @@ export async function* measure(): AsyncGenerator<Comparison> {
       : { text: OUTPUT },
   );
   const server = await startServer();
-  const browser = await chromium.launch({
-    executablePath: findChromium(),
-    args: ["--disable-background-networking", "--disable-component-update", "--disable-gpu"],
-  });
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, bypassCSP: true });
-  await signUp(page, server);
+  const { browser, page } = await openBrowser(server);
   await addAgent(server.api, models.url);
-  await page.goto("about:blank");
 
   const trees = { reins: await treeOf(2000, server, page), peer: await treeOf(20, server, page) };
   yield await compare({ name: "pages/tree", target: TARGET, rounds: ROUNDS, ...trees });
