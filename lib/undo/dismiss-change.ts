@@ -23,6 +23,7 @@ export function dismissChange(actor: Actor, id: string, notes?: string): Promise
       await addReceipt(tx, step, { action: "reconcile", outcome: "abandoned", detail: notes, confirmedBy: actor.name });
     }
     const status = change.status === "draft" ? "draft" : "partial";
-    await moveChange(tx, change, status, { reason: notes || change.reason, dismissedBy: actor.name, by: actor });
+    const reason = notes || change.reason || (status === "draft" ? "Nothing was written." : null);
+    await moveChange(tx, change, status, { reason, dismissedBy: actor.name, by: actor });
   });
 }

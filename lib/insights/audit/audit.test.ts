@@ -6,6 +6,7 @@ import { transact } from "@/lib/platform/db/transact";
 import { append, INSTANCE } from "@/lib/platform/events/log";
 import { createActor } from "@/lib/testing/database";
 import { addProject, createAgent, named, propose, quiet, reins, reinsAs, withRuntime } from "@/lib/testing/runtime";
+import { describeAction } from "./describe-action";
 
 withRuntime();
 
@@ -61,10 +62,28 @@ test("each act is told once in plain words, with its page, and a refused one is 
   const { items } = await reins.audit.list({ actor_id: actor.id });
   expect(items.toSorted((a, b) => a.kind.localeCompare(b.kind))).toMatchObject([
     { action: `froze the agent ${agent.id}`, detail: "It rambles.", url: `/agents/${agent.id}` },
-    { kind: "operation.called", data: { operation: "POST /providers/{id}/test", id: agent.id } },
+    { action: "tested a model", data: { operation: "POST /providers/{id}/test", id: agent.id } },
     { action: `took the snapshot ${agent.id} v1` },
-    { action: "started a run", url: `/runs/${run.id}`, via: "web", actor: { id: actor.id, name: actor.name } },
+    {
+      action: `started a run of ${agent.id}`,
+      url: `/runs/${run.id}`,
+      via: "web",
+      actor: { id: actor.id, name: actor.name },
+    },
   ]);
+});
+
+test.each([
+  ["goal.status", { status: "running", reason: null }, "started the goal"],
+  ["unit.status", { status: "paused", reason: null }, "paused the task “Sort”"],
+  ["unit.status", { status: "cancelled", reason: null }, "cancelled the task “Sort”"],
+  ["write.status", { tool: "post", status: "not_happened", reason: null }, "said that a call of post had no effect"],
+  ["change.status", { status: "draft", reason: null }, "prepared an outside change"],
+  ["change.status", { status: "draft", reason: "Nothing was written." }, "dismissed an outside change"],
+  ["record.changed", { kind: "token", id: "token_1", action: "removed" }, "revoked an API token"],
+  ["record.changed", { kind: "agent", id: "coder", action: "updated" }, "changed the agent coder"],
+])("%s %j is told as what the person did", (type, data, words) => {
+  expect(describeAction({ type, data }, { url: null, task: "Sort" }).action).toBe(words);
 });
 
 test("filters narrow by person, interface, kind, goal and time, and what agents do is left out", async () => {
@@ -80,7 +99,7 @@ test("filters narrow by person, interface, kind, goal and time, and what agents 
   expect(await actionsOf({ goal_id, via: "mcp" })).toEqual(await actionsOf({ actor_id: reviewer.id }));
   expect(await actionsOf({ goal_id, since: review.created_at })).toEqual(await actionsOf({ actor_id: reviewer.id }));
   expect(await actionsOf({ goal_id, before: review.created_at })).toEqual(await actionsOf({ goal_id, via: "api" }));
-  expect(await actionsOf({ goal_id })).not.toContain("set a proposal to applied");
+  expect(await actionsOf({ goal_id })).not.toContain("marked a proposal applied");
 });
 
 test("a failed sign-in is listed, though nobody was signed in", async () => {

@@ -5,35 +5,51 @@ import { describeAct } from "@/lib/releases/history";
 /** `action` follows the name of whoever acted. */
 export type Described = { action: string; detail?: string | null; url: string | null };
 
-/** What an event does not say of itself: the page of its goal or task, and the names of its task and its release. */
-export type Setting = { url: string | null; task: string | undefined; release: string | undefined };
+/** What an event does not say of itself: the page of its goal or task, and the names of its task, release and run's agent. */
+export type Setting = { url: string | null } & Record<"task" | "release" | "agent", string | undefined>;
 
 type Data<Type extends EventBody["type"]> = Extract<EventBody, { type: Type }>["data"];
 
-type Home = [noun: string, url: (id: string) => string | null];
+type Move = { status: string; reason: string | null };
+
+type Verbs = Record<string, (subject: string, reason: string | null) => string>;
+
+/** A record is known by an id that someone chose, or else by its kind, with the id that Reins made as a detail. */
+type Home = [noun: string | ((id: string) => string), url: (id: string) => string | null];
 
 const tab = (name: string) => (): string => `/settings?tab=${name}`;
 
 const homes: Record<Data<"record.changed">["kind"], Home> = {
-  user: ["the account", tab("people")],
-  token: ["the API token", tab("tokens")],
-  provider: ["the provider", tab("models")],
-  project: ["the project", (id) => `/settings/projects/${id}`],
-  agent: ["the agent", (id) => `/agents/${id}`],
-  settings: ["the settings of the", tab("instance")],
-  sample: ["the", () => "/welcome"],
-  job: ["the failure of the job", () => null],
-  resource: ["the Safe Undo resource", () => "/undo"],
-  mcp_server: ["the MCP server", tab("tools")],
-  harness: ["what is granted to the agent", (id) => `/agents/${id}`],
-  webhook: ["the webhook", tab("tokens")],
-  regression_check: ["the regression check", (id) => `/regression-checks/${id}`],
-  backtest: ["the backtest", () => "/releases"],
-  device: ["the device", () => "/phone"],
-  notifications: ["the notification", () => "/phone"],
+  user: ["an account", tab("people")],
+  token: ["an API token", tab("tokens")],
+  provider: [(id) => `the provider ${id}`, tab("models")],
+  project: [(id) => `the project ${id}`, (id) => `/settings/projects/${id}`],
+  agent: [(id) => `the agent ${id}`, (id) => `/agents/${id}`],
+  settings: [() => "the instance's settings", tab("instance")],
+  sample: [() => "the sample", () => "/welcome"],
+  job: ["a failed step", () => null],
+  resource: [(id) => `the Safe Undo resource ${id}`, () => "/undo"],
+  mcp_server: [(id) => `the MCP server ${id}`, tab("tools")],
+  harness: [(id) => `what is granted to the agent ${id}`, (id) => `/agents/${id}`],
+  webhook: [(id) => `the webhook ${id}`, tab("tokens")],
+  regression_check: ["a regression check", (id) => `/regression-checks/${id}`],
+  backtest: ["a backtest", () => "/releases"],
+  device: ["a device for notifications", () => "/phone"],
+  notifications: [() => "the settings for notifications", () => "/phone"],
 };
 
 const recordVerbs = { created: "added", updated: "changed", removed: "removed" };
+
+/** Where the plain verb would not say what the person did. */
+const ownVerbs: Record<string, string> = {
+  "user created": "created",
+  "token created": "created",
+  "token removed": "revoked",
+  "sample created": "loaded",
+  "job removed": "retried",
+  "backtest created": "started",
+  "backtest updated": "cancelled",
+};
 
 const accessWords: Record<Data<"access.changed">["action"], string> = {
   signed_in: "signed in as",
@@ -57,6 +73,12 @@ const verdictWords: Record<string, string> = {
   block: "blocked",
 };
 
+const forkWords: Record<Data<"unit.forked">["reason"], string> = {
+  redirect: "redirected work into",
+  replay: "replayed work as",
+  counterfactual: "tried an alternative in",
+};
+
 /** The pages of the collections whose operations can leave no event of their own. */
 const collectionPages: Record<string, string> = {
   agents: "/agents",
@@ -69,25 +91,71 @@ const collectionPages: Record<string, string> = {
   "undo/changes": "/undo",
 };
 
-function moved(subject: string, status: string): string {
-  return status === "cancelled" ? `cancelled ${subject}` : `set ${subject} to ${status.replaceAll("_", " ")}`;
+/** The calls that usually leave no event of their own. */
+const callWords: Record<string, string> = {
+  "POST /providers/{id}/test": "tested a model",
+  "POST /projects/{id}/test-setup": "tested a project's set-up",
+  "POST /undo/changes/{id}/preview": "previewed an outside change",
+  "POST /webhooks/{id}/ping": "sent a webhook a test event",
+  "POST /deliveries/{id}/retry": "sent a webhook's delivery again",
+  "POST /devices/{id}/test": "sent a device a test",
+  "POST /notifications/test-slack": "sent Slack a test",
+};
+
+/** What a person does to give something each status. */
+const statusVerbs: Record<"goal" | "unit" | "run" | "write" | "proposal" | "conflict" | "change", Verbs> = {
+  goal: { running: (it) => `started ${it}` },
+  unit: {
+    pending: (it) => `queued ${it}`,
+    running: (it) => `let ${it} go on`,
+    paused: (it) => `paused ${it}`,
+    in_review: (it) => `sent ${it} to review`,
+    superseded: (it) => `replaced ${it}`,
+  },
+  run: { queued: (it) => `started ${it}` },
+  write: { happened: (it) => `said that ${it} took effect`, not_happened: (it) => `said that ${it} had no effect` },
+  proposal: {
+    pending: (it) => `held ${it} for review`,
+    approved: (it) => `queued ${it} to land`,
+    rejected: (it) => `closed ${it}`,
+    superseded: (it) => `set ${it} aside for newer work`,
+  },
+  conflict: {
+    reconciling: (it) => `had an agent reconcile ${it}`,
+    restarted: (it) => `restarted the work behind ${it}`,
+    resolved: (it) => `resolved ${it} by hand`,
+  },
+  change: {
+    draft: (it, reason) => `${reason === null ? "prepared" : "dismissed"} ${it}`,
+    running: (it) => `confirmed ${it}`,
+    partial: (it) => `left ${it} part of the way`,
+  },
+};
+
+function moved(verbs: Verbs, subject: string, { status, reason }: Move): Omit<Described, "url"> {
+  const plain = status === "cancelled" ? `cancelled ${subject}` : `marked ${subject} ${status.replaceAll("_", " ")}`;
+  return { action: verbs[status]?.(subject, reason) ?? plain, detail: reason };
 }
 
 function describeRecord({ kind, id, action }: Data<"record.changed">): Described {
-  const [noun, url] = homes[kind];
-  return { action: `${recordVerbs[action]} ${noun} ${id}`, url: action === "removed" ? null : url(id) };
+  const [noun, page] = homes[kind];
+  const verb = ownVerbs[`${kind} ${action}`] ?? recordVerbs[action];
+  const url = action === "removed" ? null : page(id);
+  return typeof noun === "string"
+    ? { action: `${verb} ${noun}`, detail: id, url }
+    : { action: `${verb} ${noun(id)}`, url };
 }
 
 function describeCall({ operation, summary, id }: Data<"operation.called">): Described {
   const page = collectionPages[/ \/(.+)\/\{id\}/.exec(operation)?.[1] ?? ""];
   return {
-    action: `asked Reins to ${summary.replace(/^./, (first) => first.toLowerCase())}`,
+    action: callWords[operation] ?? `asked Reins to ${summary.replace(/^./, (first) => first.toLowerCase())}`,
     detail: id,
     url: page && id ? `${page}/${encodeURIComponent(id)}` : null,
   };
 }
 
-export function describeAction({ type, data }: EventBody, { url, task, release }: Setting): Described {
+export function describeAction({ type, data }: EventBody, { url, task, release, agent }: Setting): Described {
   const theTask = task === undefined ? "a task" : `the task “${task}”`;
   switch (type) {
     case "access.changed":
@@ -101,11 +169,11 @@ export function describeAction({ type, data }: EventBody, { url, task, release }
     case "goal.edited":
       return { action: `edited ${task === undefined ? "the goal" : theTask}`, detail: data.fields.join(", "), url };
     case "goal.status":
-      return { action: moved("the goal", data.status), detail: data.reason, url };
+      return { ...moved(statusVerbs.goal, "the goal", data), url };
     case "unit.status":
-      return { action: moved(theTask, data.status), detail: data.reason, url };
+      return { ...moved(statusVerbs.unit, theTask, data), url };
     case "unit.forked":
-      return { action: `made ${theTask} as a ${data.reason} fork`, detail: data.constraint, url };
+      return { action: `${forkWords[data.reason]} ${theTask}`, detail: data.constraint, url };
     case "plan.accepted":
       return { action: `accepted a plan of ${plural(data.tasks, "task")}`, url };
     case "winner.picked":
@@ -113,15 +181,13 @@ export function describeAction({ type, data }: EventBody, { url, task, release }
     case "steering.received":
       return { action: "sent feedback", detail: data.feedback, url };
     case "steering.decided":
-      return { action: "had their feedback acted on", detail: data.rationale, url };
+      return { action: "steered the goal", detail: data.rationale, url };
     case "question.answered":
       return { action: "answered a question", detail: data.answer, url };
-    case "run.status": {
-      const action = data.status === "queued" ? "started a run" : moved("a run", data.status);
-      return { action, detail: data.reason, url: `/runs/${data.run_id}` };
-    }
+    case "run.status":
+      return { ...moved(statusVerbs.run, agent ? `a run of ${agent}` : "a run", data), url: `/runs/${data.run_id}` };
     case "write.status":
-      return { action: moved(`a call of ${data.tool}`, data.status), detail: data.reason, url: `/runs/${data.run_id}` };
+      return { ...moved(statusVerbs.write, `a call of ${data.tool}`, data), url: `/runs/${data.run_id}` };
     case "proof.attested": {
       const action = `attested that ${data.check_id} ${data.holds ? "holds" : "does not hold"}`;
       return { action, url: `/runs/${data.run_id}` };
@@ -135,9 +201,9 @@ export function describeAction({ type, data }: EventBody, { url, task, release }
       return { action, detail: data.notes, url: `/reviews/${data.proposal_id}` };
     }
     case "proposal.status":
-      return { action: moved("a proposal", data.status), detail: data.reason, url: `/reviews/${data.proposal_id}` };
+      return { ...moved(statusVerbs.proposal, "a proposal", data), url: `/reviews/${data.proposal_id}` };
     case "conflict.status":
-      return { action: moved("a conflict", data.status), detail: data.reason, url: `/conflicts/${data.conflict_id}` };
+      return { ...moved(statusVerbs.conflict, "a conflict", data), url: `/conflicts/${data.conflict_id}` };
     case "release.changed": {
       const action = describeAct(data, release ? `${data.agent_id} ${release}` : `a release of ${data.agent_id}`);
       return { action, detail: data.reason, url: `/releases/${data.agent_id}?release=${data.release_id}` };
@@ -147,7 +213,7 @@ export function describeAction({ type, data }: EventBody, { url, task, release }
       return { action, detail: data.reason, url: `/agents/${data.agent_id}` };
     }
     case "change.status":
-      return { action: moved("an outside change", data.status), detail: data.reason, url: `/undo/${data.change_id}` };
+      return { ...moved(statusVerbs.change, "an outside change", data), url: `/undo/${data.change_id}` };
     case "run.step":
     case "question.asked":
     case "proposal.created":

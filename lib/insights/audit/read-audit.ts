@@ -58,12 +58,13 @@ export async function readAudit(query: AuditQuery): Promise<Page<AuditEntry>> {
   const rows = (await findEvents(query)).map((event) => {
     const body = eventBody.parse({ type: event.type, data: JSON.parse(event.data) });
     const releaseId = body.type === "release.changed" ? body.data.release_id : null;
-    return { ...event, id: entryId(event), body, releaseId };
+    const runId = body.type === "run.status" ? body.data.run_id : null;
+    return { ...event, id: entryId(event), body, releaseId, runId };
   });
-  const where = (key: "actorId" | "stream" | "unitId" | "releaseId"): ReturnType<typeof among> =>
+  const where = (key: "actorId" | "stream" | "unitId" | "releaseId" | "runId"): ReturnType<typeof among> =>
     among(rows.map((row) => row[key]));
   const titled = { id: true, title: true } as const;
-  const [actors, goals, units, releases] = await Promise.all([
+  const [actors, goals, units, releases, runs] = await Promise.all([
     db()
       .user.findMany({ where: where("actorId"), select: { id: true, name: true, email: true } })
       .then(keyed),
@@ -76,6 +77,9 @@ export async function readAudit(query: AuditQuery): Promise<Page<AuditEntry>> {
     db()
       .release.findMany({ where: where("releaseId"), select: { id: true, number: true } })
       .then(keyed),
+    db()
+      .run.findMany({ where: where("runId"), select: { id: true, agentId: true } })
+      .then(keyed),
   ]);
   return toPage(rows, query, (row) => {
     const release = releases.get(row.releaseId);
@@ -83,6 +87,7 @@ export async function readAudit(query: AuditQuery): Promise<Page<AuditEntry>> {
       url: pageOfStream(row),
       task: units.get(row.unitId)?.title,
       release: release && releaseName(release),
+      agent: runs.get(row.runId)?.agentId,
     });
     return {
       id: row.id,
