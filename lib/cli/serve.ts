@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type next from "next";
+import type loadConfig from "next/dist/server/config";
 import { messageOf } from "@/lib/base/errors";
 import { type Config, config } from "@/lib/platform/config";
 import { launch, type Purpose } from "./launch";
@@ -42,7 +43,11 @@ async function loadApp(folder: string, { port, localUrl }: Config): Promise<Requ
     __NEXT_PRIVATE_ORIGIN: localUrl,
   });
   process.chdir(folder);
-  const createApp: typeof next = createRequire(path.join(folder, "server.js"))("next");
+  const requireBuilt = createRequire(path.join(folder, "server.js"));
+  const createApp: typeof next = requireBuilt("next");
+  // Next prints how long its config took to load, unless it has been loaded quietly before.
+  const readConfig: typeof loadConfig = requireBuilt("next/dist/server/config").default;
+  await readConfig("phase-production-server", folder);
   const app = createApp({ dir: folder, hostname: new URL(localUrl).hostname, port });
   await app.prepare();
   return app.getRequestHandler();
