@@ -44,11 +44,17 @@ function requiredOf(shape: Shape): Record<string, unknown> {
   return Object.fromEntries(fields.map((field) => [field.name, exampleOf(field.name, field.shape)]));
 }
 
+/** An empty PATCH would change nothing, so its example sets the first field that it can. */
+function bodyOf(method: string, body: Shape): unknown {
+  const required = body.required ?? (method === "PATCH" ? Object.keys(body.properties ?? {}).slice(0, 1) : undefined);
+  return body.examples?.[0] ?? requiredOf({ ...body, required });
+}
+
 /** A request with the body's own example or else every required field, and capitals where the reader is to fill in. */
 export function curlOf({ method, path, query, body }: Route): string {
   const search = new URLSearchParams(Object.entries(requiredOf(query)).map(([name, value]) => [name, String(value)]));
   const filled = path.replace(/{\+?(\w+)}/g, (_, name: string) => name.toUpperCase());
-  const example = body && (body.examples?.[0] ?? requiredOf(body));
+  const example = body && bodyOf(method, body);
   return [
     `curl ${method === "GET" ? "" : `-X ${method} `}"$REINS_URL/api/v1${filled}${search.size > 0 ? `?${search}` : ""}"`,
     '-H "Authorization: Bearer $REINS_TOKEN"',

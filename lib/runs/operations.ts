@@ -100,10 +100,10 @@ export const questionOperations = {
     .input(
       closedObject({
         ...byId.shape,
-        answer: prompt.optional(),
-        allow: z.boolean().optional(),
-        happened: z.boolean().optional(),
-      }),
+        answer: prompt.optional().describe("For an agent's question"),
+        allow: z.boolean().optional().describe("For a command or a call that asks for permission"),
+        happened: z.boolean().optional().describe("For a write whose outcome is unknown"),
+      }).meta({ examples: [{ answer: "ANSWER" }] }),
     )
     .output(questionView)
     .handler(async ({ input, context }) => showQuestion(await answerQuestion(context.actor, input))),
