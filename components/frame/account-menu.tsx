@@ -17,12 +17,8 @@ import { type ReactNode, startTransition } from "react";
 import { signOutAction } from "@/app/(auth)/sign-in/actions";
 import { Avatar } from "@/components/access/avatar";
 import { useActor } from "@/components/api/actor";
-import { Link } from "@/components/ui/link";
-import { destinations } from "./destinations";
+import { MenuLink, MenuPanel, menuItem } from "./menu";
 import { chooseTheme, currentTheme, type Theme, toTheme } from "./theme";
-
-const item =
-  "flex h-11 cursor-pointer items-center gap-2.5 rounded-md px-2 outline-none data-highlighted:bg-hover md:h-8 [&>svg]:text-muted";
 
 const themeChoices: { theme: Theme; label: string; icon: LucideIcon }[] = [
   { theme: "system", label: "System", icon: Monitor },
@@ -34,7 +30,7 @@ function ThemeChoice(): ReactNode {
   return (
     <Menu.RadioGroup aria-label="Theme" value={currentTheme()} onValueChange={(value) => chooseTheme(toTheme(value))}>
       {themeChoices.map(({ theme, label, icon: Icon }) => (
-        <Menu.RadioItem key={theme} value={theme} className={item}>
+        <Menu.RadioItem key={theme} value={theme} className={menuItem}>
           <Icon />
           {label}
           <Menu.ItemIndicator className="ml-auto">
@@ -58,57 +54,20 @@ export function AccountMenu(): ReactNode {
         <Avatar name={name} />
         <span className="truncate font-medium max-md:hidden">{name}</span>
       </Menu.Trigger>
-      <Menu.Portal>
-        <Menu.Content
-          align="start"
-          sideOffset={6}
-          collisionPadding={8}
-          className="overlay w-56 animate-appear rounded-lg p-1"
-        >
-          <Menu.Label className="truncate px-2 py-1.5 text-muted">{email}</Menu.Label>
-          <Menu.Item asChild className={item}>
-            <Link href="/account">
-              <UserRound />
-              Account
-            </Link>
-          </Menu.Item>
-          {separator}
-          <ThemeChoice />
-          {separator}
-          {destinations
-            .filter(({ tab }) => !tab)
-            .map(({ href, label, icon: Icon }) => (
-              <Menu.Item key={href} asChild className={`${item} md:hidden`}>
-                <Link href={href}>
-                  <Icon />
-                  {label}
-                </Link>
-              </Menu.Item>
-            ))}
-          <Menu.Item asChild className={item}>
-            <Link href="/phone">
-              <Smartphone />
-              Open on phone
-            </Link>
-          </Menu.Item>
-          <Menu.Item asChild className={item}>
-            <Link href="/welcome">
-              <Compass />
-              Set-up guide
-            </Link>
-          </Menu.Item>
-          <Menu.Item asChild className={item}>
-            <Link href="/api-reference">
-              <BookOpen />
-              API reference
-            </Link>
-          </Menu.Item>
-          <Menu.Item className={item} onSelect={() => startTransition(() => signOutAction())}>
-            <LogOut />
-            Sign out
-          </Menu.Item>
-        </Menu.Content>
-      </Menu.Portal>
+      <MenuPanel>
+        <Menu.Label className="truncate px-2 py-1.5 text-muted">{email}</Menu.Label>
+        <MenuLink href="/account" label="Account" icon={UserRound} />
+        {separator}
+        <ThemeChoice />
+        {separator}
+        <MenuLink href="/phone" label="Open on phone" icon={Smartphone} />
+        <MenuLink href="/welcome" label="Set-up guide" icon={Compass} />
+        <MenuLink href="/api-reference" label="API reference" icon={BookOpen} />
+        <Menu.Item className={menuItem} onSelect={() => startTransition(() => signOutAction())}>
+          <LogOut />
+          Sign out
+        </Menu.Item>
+      </MenuPanel>
     </Menu.Root>
   );
 }

@@ -18,7 +18,7 @@ export type Destination = {
   href: string;
   label: string;
   icon: LucideIcon;
-  /** A phone has room for five tabs. It reaches the rest through the account menu and the command palette. */
+  /** A phone has room for four tabs, and a fifth that lists the rest. */
   tab: boolean;
 };
 
@@ -35,5 +35,5 @@ export const destinations: Destination[] = [
   { href: "/undo", label: "Safe Undo", icon: Undo2, tab: false },
   { href: "/insights", label: "Insights", icon: ChartColumn, tab: false },
   { href: "/audit", label: "Audit", icon: ScrollText, tab: false },
-  { href: "/settings", label: "Settings", icon: Settings, tab: true },
+  { href: "/settings", label: "Settings", icon: Settings, tab: false },
 ];

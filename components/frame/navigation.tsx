@@ -1,12 +1,20 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
+import { Ellipsis } from "lucide-react";
 import { usePathname } from "next/navigation";
+import { DropdownMenu as Menu } from "radix-ui";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { Link } from "@/components/ui/link";
-
 import { type Destination, destinations } from "./destinations";
+import { MenuLink, MenuPanel } from "./menu";
+
+const TAB = "relative flex h-14 flex-1 flex-col items-center justify-center gap-1 text-xs -outline-offset-2";
+
+function isWithin(path: string, href: string): boolean {
+  return path === href || path.startsWith(`${href}/`);
+}
 
 function InboxCount({ className }: { className: string }): ReactNode {
   const total = useQuery(api.inbox.list.queryOptions({ input: { limit: 1, scope: "mine" } })).data?.total;
@@ -26,8 +34,7 @@ function InboxCount({ className }: { className: string }): ReactNode {
 type NavLinkProps = { to: Destination; className: string; countClassName: string };
 
 function NavLink({ to: { href, label, icon: Icon }, className, countClassName }: NavLinkProps): ReactNode {
-  const path = usePathname();
-  const current = path === href || path.startsWith(`${href}/`);
+  const current = isWithin(usePathname(), href);
   return (
     <Link href={href} aria-current={current ? "page" : undefined} className={`font-medium text-muted ${className}`}>
       <Icon className="max-md:size-5" />
@@ -52,6 +59,25 @@ export function SideLinks(): ReactNode {
   );
 }
 
+function MoreTab(): ReactNode {
+  const path = usePathname();
+  const rest = destinations.filter(({ tab }) => !tab);
+  const current = rest.some(({ href }) => isWithin(path, href));
+  return (
+    <Menu.Root modal={false}>
+      <Menu.Trigger className={`${TAB} font-medium ${current ? "text-accent" : "text-muted"}`}>
+        <Ellipsis className="size-5" />
+        More
+      </Menu.Trigger>
+      <MenuPanel>
+        {rest.map((destination) => (
+          <MenuLink key={destination.href} {...destination} />
+        ))}
+      </MenuPanel>
+    </Menu.Root>
+  );
+}
+
 export function BottomTabs(): ReactNode {
   return (
     <nav
@@ -64,10 +90,11 @@ export function BottomTabs(): ReactNode {
           <NavLink
             key={destination.href}
             to={destination}
-            className="relative flex h-14 flex-1 flex-col items-center justify-center gap-1 text-xs -outline-offset-2 aria-[current]:text-accent"
+            className={`${TAB} aria-[current]:text-accent`}
             countClassName="absolute top-1 left-1/2 ml-1"
           />
         ))}
+      <MoreTab />
     </nav>
   );
 }

@@ -1,5 +1,6 @@
 "use client";
 
+import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { useActor } from "@/components/api/actor";
 import { ActButton } from "@/components/goals/act-button";
@@ -32,7 +33,7 @@ function Cost({ usd }: { usd: number | null }): ReactNode {
 export function InboxRow({ item }: { item: InboxItem }): ReactNode {
   const { icon: Icon, action, call } = kinds[item.kind];
   const verb = item.mine || call ? action : "Open";
-  const look = { size: "sm", className: "min-w-20", "aria-label": `${verb}: ${item.title}` } as const;
+  const look = { size: "sm", "aria-label": `${verb}: ${item.title}` } as const;
   return (
     <Row
       href={item.url === "/" ? undefined : item.url}
@@ -48,7 +49,7 @@ export function InboxRow({ item }: { item: InboxItem }): ReactNode {
               Lands in <TimeLeft until={item.apply_at} />
             </span>
           ) : (
-            <span className="max-md:sr-only">{kindLabels[item.kind]}</span>
+            <span>{kindLabels[item.kind]}</span>
           )}
           <span className="max-md:empty:hidden md:min-w-14 md:text-right">
             {item.cost_usd !== undefined && <Cost usd={item.cost_usd} />}
@@ -60,12 +61,17 @@ export function InboxRow({ item }: { item: InboxItem }): ReactNode {
       }
       actions={
         call ? (
-          <ActButton {...look} permission={item.permission} act={() => call({ id: item.id })}>
+          <ActButton {...look} className="md:w-21" permission={item.permission} act={() => call({ id: item.id })}>
             {verb}
           </ActButton>
         ) : (
-          <ButtonLink {...look} href={item.url}>
-            {verb}
+          <ButtonLink
+            {...look}
+            href={item.url}
+            className="max-md:-mx-3 max-md:w-11 max-md:border-none max-md:bg-transparent max-md:text-muted md:w-21"
+          >
+            <span className="max-md:hidden">{verb}</span>
+            <ChevronRight className="md:hidden" />
           </ButtonLink>
         )
       }

@@ -23,7 +23,7 @@ import type { InboxItem } from "@/lib/inbox/schema";
 
 export type Kind = {
   icon: LucideIcon;
-  /** The main action. With no `call`, it leads to the page on which to decide. */
+  /** The main action, in one word, so that the rows stay in line. With no `call`, it leads to the page on which to decide. */
   action: string;
   call?: (item: { id: string }) => Promise<unknown>;
   blocked?: true;
@@ -32,7 +32,7 @@ export type Kind = {
 export const kinds: Record<InboxItem["kind"], Kind> = {
   countdown: { icon: Timer, action: "Hold", call: client.proposals.hold },
   uncertain_write: { icon: ShieldQuestionMark, action: "Inspect", blocked: true },
-  winner: { icon: Trophy, action: "Compare Results" },
+  winner: { icon: Trophy, action: "Compare" },
   change: { icon: Undo2, action: "Review" },
   canary: { icon: Bird, action: "Open" },
   promotion: { icon: GitBranch, action: "Promote" },

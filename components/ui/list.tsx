@@ -10,6 +10,9 @@ export function List({ label, children }: { label: string; children: ReactNode }
   );
 }
 
+/** A phone gives a title two lines, and puts its badges below where they would cut it short. */
+const TITLE = "wrap-anywhere font-medium max-md:line-clamp-2 md:truncate";
+
 type RowProps = {
   /** Makes the whole row a link. */
   href?: string;
@@ -33,13 +36,13 @@ export function Row({ href, leading, title, badges, detail, meta, actions }: Row
       {leading && <div className="flex shrink-0 text-muted">{leading}</div>}
       <div className="flex min-w-0 grow basis-44 flex-col gap-x-6 gap-y-1 md:flex-row md:items-center">
         <div className="min-w-0 grow">
-          <div className="flex items-center gap-2">
+          <div className="flex items-center gap-x-2 gap-y-0.5 max-md:flex-wrap">
             {href ? (
-              <Link href={href} data-row className="truncate font-medium outline-none after:absolute after:inset-0">
+              <Link href={href} data-row className={clsx(TITLE, "outline-none after:absolute after:inset-0")}>
                 {title}
               </Link>
             ) : (
-              <span className="truncate font-medium">{title}</span>
+              <span className={TITLE}>{title}</span>
             )}
             {badges}
           </div>

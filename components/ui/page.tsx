@@ -29,7 +29,7 @@ export function PageHeader({ title, description, actions, back, badges }: PageHe
         <div className="min-w-0 grow basis-48 space-y-1">
           <div className="flex min-h-8 flex-wrap items-center gap-x-3 gap-y-1">
             <h1 className="min-w-0 font-semibold text-xl tracking-tight">{title}</h1>
-            {badges}
+            {badges && <div className="flex flex-wrap items-center gap-x-2 gap-y-1">{badges}</div>}
           </div>
           {description && <div className="text-muted">{description}</div>}
         </div>
