@@ -30,6 +30,7 @@ export function DefinitionEditor({ draft }: { draft: Draft }): ReactNode {
   const [view, setView] = useUrlChoice("view", ["form", "yaml"]);
   const readOnly = useRefusal("agents.write") !== undefined;
   const { errors, warnings } = draft.reading;
+  const isBlank = draft.base === null && !draft.changed;
   return (
     <div className="grid grid-cols-1 items-start gap-x-10 gap-y-5 lg:grid-cols-2">
       <Segmented label="Editor" options={views} value={view} onChange={setView} className="lg:hidden" />
@@ -51,7 +52,7 @@ export function DefinitionEditor({ draft }: { draft: Draft }): ReactNode {
             readOnly={readOnly}
           />
         </div>
-        {errors.length > 0 && <Callout tone="danger">{describeFindings(errors)}</Callout>}
+        {errors.length > 0 && !isBlank && <Callout tone="danger">{describeFindings(errors)}</Callout>}
         {warnings.length > 0 && <Callout>{describeFindings(warnings)}</Callout>}
       </div>
     </div>

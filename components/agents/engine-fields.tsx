@@ -29,10 +29,10 @@ function ModelFields({ draft }: { draft: Draft }): ReactNode {
   return (
     <>
       <FieldRow>
-        <Field label="Provider" error={errorAt(draft, PROVIDER) ?? errorAt(draft, ["llm"])}>
+        <Field label="Provider" error={provider.value ? errorAt(draft, PROVIDER) : errorAt(draft, ["llm"])}>
           <ProviderSelect {...provider} />
         </Field>
-        <Field label="Model" error={errorAt(draft, MODEL)}>
+        <Field label="Model" error={model.value ? errorAt(draft, MODEL) : undefined}>
           <ModelInput provider={provider.value} {...model} />
         </Field>
       </FieldRow>

@@ -9,6 +9,13 @@ export function ReliabilityFigure({ reliability }: { reliability: Reliability | 
     return <span className="text-muted">No real runs yet</span>;
   }
   const { samples, score, verified, failed, unverified, interval } = reliability;
+  if (unverified === samples) {
+    return (
+      <span className="text-muted">
+        {plural(samples, "run")}, none verified or failed. Reliability is measured by acceptance checks.
+      </span>
+    );
+  }
   return (
     <span className="text-muted tabular-nums">
       <span className="font-medium text-fg">

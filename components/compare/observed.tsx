@@ -41,7 +41,13 @@ export function Observed({ contender: { proposal, checks } }: { contender: Conte
         />
       ))}
       {checks.map(({ id, status, expected, actual }) => (
-        <Check key={id} status={status} name={id} aside="Mission" detail={`Expected: ${expected}\nActual: ${actual}`} />
+        <Check
+          key={id}
+          status={status}
+          name={id.startsWith("limits.") ? expected : id}
+          aside="Mission"
+          detail={`Expected: ${expected}\nActual: ${actual}`}
+        />
       ))}
       {evidence.length + checks.length === 0 && <p className="text-muted">No check has run.</p>}
       {flag && (

@@ -1,4 +1,7 @@
 /** For a line too short to render Markdown in. It drops only marks that come in pairs, and a heading's. */
 export function withoutMarks(markdown: string): string {
-  return markdown.replace(/^#+ /gm, "").replace(/(?<!\S)(\*\*|`)(?![\s/])(.+?)\1/g, "$2");
+  return markdown
+    .replace(/^#+ /gm, "")
+    .replace(/(?<!\S)(\*\*|`)(?![\s/])(.+?)\1/g, "$2")
+    .replace(/(?<!\S)([_*])(?=\p{L})([^_*\n]*[^\s_*])\1(?![\p{L}\p{N}_*])/gu, "$2");
 }

@@ -51,6 +51,20 @@ function AgentRow({ agent, serving }: { agent: AgentSummary; serving: ReleaseSum
   );
 }
 
+/** Those with a canary come first, and then those with a stable release. */
+function Agents({ agents, releases }: { agents: AgentSummary[]; releases: ReleaseSummary[] }): ReactNode {
+  const rows = agents.map((agent) => ({ agent, serving: releases.filter(({ agent_id }) => agent_id === agent.id) }));
+  return (
+    <List label="Agents">
+      {rows
+        .toSorted((a, b) => b.serving.length - a.serving.length)
+        .map((row) => (
+          <AgentRow key={row.agent.id} {...row} />
+        ))}
+    </List>
+  );
+}
+
 export function ServingList(): ReactNode {
   const agents = useInfiniteQuery(api.agents.list.infiniteOptions(paged({})));
   const serving = useQuery({ queryKey: [...api.releases.list.key(), "serving"], queryFn: readServing });
@@ -63,13 +77,7 @@ export function ServingList(): ReactNode {
     <Query of={serving}>
       {(releases) => (
         <PagedQuery of={agents} empty={empty}>
-          {(items) => (
-            <List label="Agents">
-              {items.map((agent) => (
-                <AgentRow key={agent.id} agent={agent} serving={releases.filter((one) => one.agent_id === agent.id)} />
-              ))}
-            </List>
-          )}
+          {(items) => <Agents agents={items} releases={releases} />}
         </PagedQuery>
       )}
     </Query>

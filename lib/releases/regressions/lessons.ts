@@ -66,7 +66,7 @@ export function lessonOfEvidence(evidence: Evidence[], commit: string): Lesson |
   const expectation = { acceptance, limits: {} };
   return {
     cause: "required_check",
-    reason: `A required check failed. ${failure.expected}`,
+    reason: `A required check failed. ${failure.actual.split("\n", 1)[0]}.`,
     expectation,
     faults: faultsIn(expectation, failedIds(findings)),
     ruling: rulingFrom(findings),

@@ -28,7 +28,7 @@ export function thousands(number) {
       "`thousands` hands the work to `Intl.NumberFormat`, told to keep every digit of a fraction.\n\nConfidence: 90%",
   },
   {
-    constraint: "Use no Intl, and keep it to one regular expression.",
+    constraint: "Write one regular expression, and use no Intl.",
     source: `${COMMENT}
 export function thousands(number) {
   return String(number).replace(/\\B(?=(\\d{3})+(?!\\d))/g, ",");
@@ -39,7 +39,7 @@ export function thousands(number) {
     summary: "`thousands` puts a comma before each run of three digits, in one line.\n\nConfidence: 99%",
   },
   {
-    constraint: "Use no Intl, and keep the grouping in a module that others can share.",
+    constraint: "Put the grouping in a module that others can share, and use no Intl.",
     source: `import { groups } from "./groups.js";
 
 ${COMMENT}
