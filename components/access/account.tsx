@@ -6,10 +6,10 @@ import { toast } from "sonner";
 import { useActor } from "@/components/api/actor";
 import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
-import { DialogCancel, FormDialog } from "@/components/ui/dialog";
+import { FormDialog } from "@/components/ui/dialog";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Field, Input } from "@/components/ui/field";
-import { Form, FormActions, FormError } from "@/components/ui/form";
+import { Form, FormFooter } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
 import { List, Row } from "@/components/ui/list";
 import { Section } from "@/components/ui/page";
@@ -43,13 +43,9 @@ function PasswordForm({ onDone }: { onDone: () => void }): ReactNode {
         <Input name="current" type="password" autoComplete="current-password" required />
       </Field>
       <NewPasswordField label="New password" />
-      <FormError error={change.error} />
-      <FormActions>
-        <DialogCancel />
-        <Button type="submit" variant="primary" pending={change.isPending}>
-          Save password
-        </Button>
-      </FormActions>
+      <FormFooter of={change} cancel="Cancel">
+        Save password
+      </FormFooter>
     </Form>
   );
 }

@@ -3,10 +3,8 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { Button } from "@/components/ui/button";
-import { DialogCancel } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
-import { Form, FormActions, FormError } from "@/components/ui/form";
+import { Form, FormFooter } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
 import { ShownOnce } from "@/components/ui/shown-once";
 import { RoleChoice, rolesIn } from "./role-choice";
@@ -23,13 +21,9 @@ export function InviteForm(): ReactNode {
         <Input name="email" type="email" autoComplete="off" required />
       </Field>
       <RoleChoice initial={["member"]} />
-      <FormError error={invite.error} />
-      <FormActions>
-        <DialogCancel />
-        <Button type="submit" variant="primary" pending={invite.isPending}>
-          Create invitation
-        </Button>
-      </FormActions>
+      <FormFooter of={invite} cancel="Cancel">
+        Create invitation
+      </FormFooter>
     </Form>
   );
 }

@@ -4,10 +4,8 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useActor } from "@/components/api/actor";
 import { api } from "@/components/api/client";
-import { Button } from "@/components/ui/button";
-import { DialogCancel } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
-import { Form, FormActions, FormError } from "@/components/ui/form";
+import { Form, FormFooter } from "@/components/ui/form";
 import { numberIn, textIn } from "@/components/ui/form-data";
 import { ShownOnce } from "@/components/ui/shown-once";
 import { covers, role } from "@/lib/access/roles";
@@ -43,13 +41,9 @@ export function NewTokenForm(): ReactNode {
           <option value="">Never</option>
         </Select>
       </Field>
-      <FormError error={create.error} />
-      <FormActions>
-        <DialogCancel />
-        <Button type="submit" variant="primary" pending={create.isPending}>
-          Create token
-        </Button>
-      </FormActions>
+      <FormFooter of={create} cancel="Cancel">
+        Create token
+      </FormFooter>
     </Form>
   );
 }

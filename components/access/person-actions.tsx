@@ -6,8 +6,8 @@ import type { ReactElement, ReactNode } from "react";
 import { api, client } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
-import { Dialog, DialogCancel } from "@/components/ui/dialog";
-import { Form, FormActions, FormError } from "@/components/ui/form";
+import { Dialog } from "@/components/ui/dialog";
+import { Form, FormFooter } from "@/components/ui/form";
 import { ShownOnce } from "@/components/ui/shown-once";
 import type { PersonView } from "@/lib/access/schema";
 import { RoleChoice, rolesIn } from "./role-choice";
@@ -20,13 +20,9 @@ function ResetLink({ id }: { id: string }): ReactNode {
   }
   return (
     <Form onSubmit={() => issue.mutate({ id })}>
-      <FormError error={issue.error} />
-      <FormActions>
-        <DialogCancel />
-        <Button type="submit" variant="primary" pending={issue.isPending}>
-          Make a reset link
-        </Button>
-      </FormActions>
+      <FormFooter of={issue} cancel="Cancel">
+        Make a reset link
+      </FormFooter>
     </Form>
   );
 }

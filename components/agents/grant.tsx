@@ -6,10 +6,10 @@ import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { DialogCancel, FormDialog } from "@/components/ui/dialog";
+import { FormDialog } from "@/components/ui/dialog";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Checkbox, Field, Input, Textarea } from "@/components/ui/field";
-import { FieldRow, Form, FormActions, FormError } from "@/components/ui/form";
+import { FieldRow, Form, FormFooter } from "@/components/ui/form";
 import { linesIn, textIn } from "@/components/ui/form-data";
 import { Section } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
@@ -74,13 +74,9 @@ function GrantForm({ id, grant, preset, close }: GrantProps & { close: () => voi
         hint="An agent needs them to reach its model. Leave this off if they can change anything outside."
         defaultChecked={grant.in_simulations}
       />
-      <FormError error={save.error} />
-      <FormActions>
-        <DialogCancel />
-        <Button type="submit" variant="primary" pending={save.isPending}>
-          Save grant
-        </Button>
-      </FormActions>
+      <FormFooter of={save} cancel="Cancel">
+        Save grant
+      </FormFooter>
     </Form>
   );
 }

@@ -6,11 +6,9 @@ import { type ReactNode, useState } from "react";
 import { api, client } from "@/components/api/client";
 import { changedFrom } from "@/components/goals/form/settings";
 import { type BudgetText, readBudget, spellBudget } from "@/components/teams/budget-text";
-import { Button } from "@/components/ui/button";
-import { DialogCancel } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field, Textarea } from "@/components/ui/field";
-import { Form, FormActions, FormError } from "@/components/ui/form";
+import { Form, FormFooter } from "@/components/ui/form";
 import type { Variation } from "@/lib/goals/experiment";
 import type { UnitView } from "@/lib/goals/schema";
 import { BudgetLeft } from "./budget-left";
@@ -66,13 +64,9 @@ export function ForkForm({ unit, from, action, onDone }: ForkFormProps): ReactNo
       {first}
       <Disclosure summary={summary}>{second}</Disclosure>
       {goal && <BudgetLeft goal={goal} value={budgetText ?? spellBudget(goal.budget)} onChange={setBudgetText} />}
-      <FormError error={start.error} />
-      <FormActions>
-        <DialogCancel />
-        <Button type="submit" variant="primary" pending={start.isPending}>
-          {action}
-        </Button>
-      </FormActions>
+      <FormFooter of={start} cancel="Cancel">
+        {action}
+      </FormFooter>
     </Form>
   );
 }

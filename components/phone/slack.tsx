@@ -9,7 +9,7 @@ import { api, client } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
 import { Checkbox, Field, Input } from "@/components/ui/field";
-import { Form, FormActions, FormError } from "@/components/ui/form";
+import { Form, FormFooter } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
 import { List, Row } from "@/components/ui/list";
 import { Section } from "@/components/ui/page";
@@ -67,12 +67,9 @@ function SlackForm({ slack, allow_private_host }: SettingsView): ReactNode {
         hint="For a chat server or a push service on your own network. Anyone who can sign in could then have Reins post to an address there."
         defaultChecked={allow_private_host}
       />
-      <FormError error={save.error} />
-      <FormActions>
-        <Button type="submit" pending={save.isPending}>
-          Save
-        </Button>
-      </FormActions>
+      <FormFooter of={save} variant="secondary">
+        Save
+      </FormFooter>
     </Form>
   );
 }

@@ -3,9 +3,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
-import { Button } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
-import { FieldRow, Form, FormActions, FormError } from "@/components/ui/form";
+import { FieldRow, Form, FormFooter } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
 import { idFromRepository } from "./id-from-repository";
 
@@ -40,12 +39,9 @@ export function NewProjectForm({ onDone }: { onDone?: (id: string) => void }): R
           <Input mono name="target_branch" placeholder="Its default branch" />
         </Field>
       </FieldRow>
-      <FormError error={create.error} />
-      <FormActions>
-        <Button type="submit" variant="primary" permission="projects.manage" pending={create.isPending}>
-          {create.isPending ? "Cloning…" : "Add repository"}
-        </Button>
-      </FormActions>
+      <FormFooter of={create} permission="projects.manage">
+        {create.isPending ? "Cloning…" : "Add repository"}
+      </FormFooter>
     </Form>
   );
 }

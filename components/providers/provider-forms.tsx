@@ -3,10 +3,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
-import { Button } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Checkbox, Field, Input, Select } from "@/components/ui/field";
-import { FieldRow, Form, FormActions, FormError } from "@/components/ui/form";
+import { FieldRow, Form, FormFooter } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
 import { type ProviderKind, type ProviderView, providerKind } from "@/lib/models/schema";
 import { kindLabels } from "./kinds";
@@ -82,12 +81,9 @@ export function NewProviderForm({ onDone }: { onDone?: () => void }): ReactNode 
         </Field>
       </FieldRow>
       <ConnectionFields key={kind} kind={kind} />
-      <FormError error={create.error} />
-      <FormActions>
-        <Button type="submit" variant="primary" permission="providers.manage" pending={create.isPending}>
-          Connect
-        </Button>
-      </FormActions>
+      <FormFooter of={create} permission="providers.manage">
+        Connect
+      </FormFooter>
     </Form>
   );
 }
@@ -109,12 +105,7 @@ export function EditProviderForm({ provider, onDone }: { provider: ProviderView;
   return (
     <Form onSubmit={submit}>
       <ConnectionFields kind={provider.kind} saved={provider} />
-      <FormError error={update.error} />
-      <FormActions>
-        <Button type="submit" variant="primary" pending={update.isPending}>
-          Save
-        </Button>
-      </FormActions>
+      <FormFooter of={update}>Save</FormFooter>
     </Form>
   );
 }

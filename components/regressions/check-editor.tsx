@@ -7,11 +7,9 @@ import { AcceptanceChecks } from "@/components/agents/acceptance-checks";
 import { BoundField } from "@/components/agents/bound-field";
 import { ToolChoice } from "@/components/agents/tool-choice";
 import { client } from "@/components/api/client";
-import { Button } from "@/components/ui/button";
-import { DialogCancel } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field, Input, Textarea } from "@/components/ui/field";
-import { FieldRow, Form, FormActions, FormError } from "@/components/ui/form";
+import { FieldRow, Form, FormFooter } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
 import { readDocument } from "@/lib/base/read-document";
 import type { CheckView } from "@/lib/releases/regressions/schema";
@@ -77,13 +75,9 @@ export function CheckEditor({ check: current, onDone }: { check: CheckView; onDo
           hint="A call to any other fails the check."
         />
       </Disclosure>
-      <FormError error={save.error} />
-      <FormActions>
-        <DialogCancel />
-        <Button type="submit" variant="primary" pending={save.isPending}>
-          Save check
-        </Button>
-      </FormActions>
+      <FormFooter of={save} cancel="Cancel">
+        Save check
+      </FormFooter>
     </Form>
   );
 }

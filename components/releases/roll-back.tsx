@@ -6,9 +6,9 @@ import { type ReactNode, useState } from "react";
 import { SHORT_REVISION } from "@/components/agents/revisions";
 import { api } from "@/components/api/client";
 import { Button, type ButtonProps } from "@/components/ui/button";
-import { DialogCancel, FormDialog } from "@/components/ui/dialog";
+import { FormDialog } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
-import { Form, FormActions, FormError } from "@/components/ui/form";
+import { Form, FormError, FormFooter } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
 import { Loading } from "@/components/ui/states";
 import type { Channel, ReleaseSummary, RollbackPreview } from "@/lib/releases/schema";
@@ -40,13 +40,9 @@ function Target({ preview, onDone }: { preview: RollbackPreview; onDone: () => v
       <Field label="Reason" hint="Optional. It goes in the history.">
         <Input name="reason" />
       </Field>
-      <FormError error={rollback.error} />
-      <FormActions>
-        <DialogCancel>Go back</DialogCancel>
-        <Button type="submit" variant="danger" pending={rollback.isPending}>
-          Roll back {from.name} to {to.name}
-        </Button>
-      </FormActions>
+      <FormFooter of={rollback} cancel="Go back" variant="danger">
+        Roll back {from.name} to {to.name}
+      </FormFooter>
     </Form>
   );
 }

@@ -5,10 +5,9 @@ import type { ReactNode } from "react";
 import { api, client } from "@/components/api/client";
 import { PickEffects } from "@/components/compare/pick-effects";
 import { SHORT_HASH } from "@/components/diffs/describe-file";
-import { Button } from "@/components/ui/button";
-import { Dialog, DialogCancel } from "@/components/ui/dialog";
+import { Dialog } from "@/components/ui/dialog";
 import { Field, Textarea } from "@/components/ui/field";
-import { Form, FormActions, FormError } from "@/components/ui/form";
+import { Form, FormFooter } from "@/components/ui/form";
 import { plural } from "@/lib/base/text";
 import type { ProposalDetail } from "@/lib/proposals/schema";
 import { CommentList } from "./comment-list";
@@ -99,18 +98,14 @@ export function VerdictDialog({ proposal, verdict, onClose }: VerdictDialogProps
             <CommentList comments={comments} onRemove={(comment) => draft.setComment({ ...comment, body: "" })} />
           </div>
         )}
-        <FormError error={send.error} />
-        <FormActions>
-          <DialogCancel>Go back</DialogCancel>
-          <Button
-            type="submit"
-            variant={verdict === "reject" ? "danger" : "primary"}
-            pending={send.isPending}
-            className="max-w-full"
-          >
-            <span className="truncate">{action}</span>
-          </Button>
-        </FormActions>
+        <FormFooter
+          of={send}
+          cancel="Go back"
+          variant={verdict === "reject" ? "danger" : "primary"}
+          className="max-w-full"
+        >
+          <span className="truncate">{action}</span>
+        </FormFooter>
       </Form>
     </Dialog>
   );

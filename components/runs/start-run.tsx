@@ -7,9 +7,9 @@ import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
 import { allAgents, allProjects } from "@/components/api/lists";
 import { Button, ButtonLink } from "@/components/ui/button";
-import { Dialog, DialogCancel } from "@/components/ui/dialog";
+import { Dialog } from "@/components/ui/dialog";
 import { Checkbox, Field, Select, Textarea } from "@/components/ui/field";
-import { FieldRow, Form, FormActions, FormError } from "@/components/ui/form";
+import { FieldRow, Form, FormFooter } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
 import { Query } from "@/components/ui/query";
 import { EmptyState } from "@/components/ui/states";
@@ -66,13 +66,9 @@ function RunForm({ agents }: { agents: AgentSummary[] }): ReactNode {
         checked={simulation}
         onChange={(event) => setSimulation(event.target.checked)}
       />
-      <FormError error={start.error} />
-      <FormActions>
-        <DialogCancel />
-        <Button type="submit" variant="primary" pending={start.isPending || start.isSuccess}>
-          {simulation ? "Start simulation" : "Start run"}
-        </Button>
-      </FormActions>
+      <FormFooter of={start} cancel="Cancel" pending={start.isPending || start.isSuccess}>
+        {simulation ? "Start simulation" : "Start run"}
+      </FormFooter>
     </Form>
   );
 }

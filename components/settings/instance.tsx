@@ -5,9 +5,8 @@ import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { useRefusal } from "@/components/api/actor";
 import { api } from "@/components/api/client";
-import { Button } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
-import { FieldRow, Form, FormActions, FormError } from "@/components/ui/form";
+import { FieldRow, Form, FormFooter } from "@/components/ui/form";
 import { numberIn } from "@/components/ui/form-data";
 import { Section } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
@@ -51,12 +50,9 @@ function InstanceForm({ saved }: { saved: InstanceSettings }): ReactNode {
           <GoalDefaults saved={saved} inherited={defaultSettings} />
         </Section>
       </fieldset>
-      <FormError error={update.error} />
-      <FormActions>
-        <Button type="submit" variant="primary" permission="instance.manage" pending={update.isPending}>
-          Save
-        </Button>
-      </FormActions>
+      <FormFooter of={update} permission="instance.manage">
+        Save
+      </FormFooter>
     </Form>
   );
 }

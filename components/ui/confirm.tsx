@@ -2,9 +2,8 @@
 
 import { useMutation } from "@tanstack/react-query";
 import type { ReactElement, ReactNode } from "react";
-import { Button } from "./button";
-import { DialogCancel, FormDialog } from "./dialog";
-import { Form, FormActions, FormError } from "./form";
+import { FormDialog } from "./dialog";
+import { Form, FormFooter } from "./form";
 
 type Question = {
   /** The confirming button's label. It names the target: "Remove website". */
@@ -31,13 +30,9 @@ function Answer({ action, danger, onConfirm, onDone, children }: Question & { on
   return (
     <Form onSubmit={answer.mutate}>
       {children}
-      <FormError error={answer.error} />
-      <FormActions>
-        <DialogCancel>Go back</DialogCancel>
-        <Button type="submit" variant={danger ? "danger" : "primary"} pending={answer.isPending} className="max-w-full">
-          <span className="truncate">{action}</span>
-        </Button>
-      </FormActions>
+      <FormFooter of={answer} cancel="Go back" variant={danger ? "danger" : "primary"} className="max-w-full">
+        <span className="truncate">{action}</span>
+      </FormFooter>
     </Form>
   );
 }

@@ -3,7 +3,9 @@
 import clsx from "clsx";
 import type { ComponentProps, ReactNode } from "react";
 import { describeFailure } from "@/components/api/failure";
+import { Button, type ButtonProps } from "./button";
 import { Callout } from "./callout";
+import { DialogCancel } from "./dialog";
 
 type FormProps = Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit: (data: FormData) => void };
 
@@ -31,6 +33,25 @@ export function FormError({ error }: { error: unknown }): ReactNode {
 
 export function FormActions({ children }: { children: ReactNode }): ReactNode {
   return <div className="flex flex-wrap items-center justify-end gap-2 pt-1 max-md:*:grow">{children}</div>;
+}
+
+type FormFooterProps = ButtonProps & {
+  of: { error: unknown; isPending: boolean };
+  /** In a dialog, the label of the button that closes it. */
+  cancel?: string;
+};
+
+/** Ends a form with the failure of its mutation, if any, and the button that sends it. */
+export function FormFooter({ of: { error, isPending }, cancel, ...button }: FormFooterProps): ReactNode {
+  return (
+    <>
+      <FormError error={error} />
+      <FormActions>
+        {cancel && <DialogCancel>{cancel}</DialogCancel>}
+        <Button type="submit" variant="primary" pending={isPending} {...button} />
+      </FormActions>
+    </>
+  );
 }
 
 /** Fields side by side where there is room. */

@@ -7,7 +7,7 @@ import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Field, Input, Select } from "@/components/ui/field";
-import { Form, FormActions, FormError } from "@/components/ui/form";
+import { Form, FormFooter } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
 import { Query } from "@/components/ui/query";
 import { EmptyState } from "@/components/ui/states";
@@ -75,18 +75,14 @@ function ChangeForm({ resources }: { resources: ResourceView[] }): ReactNode {
           </Select>
         </Field>
       )}
-      <FormError error={create.error} />
-      <FormActions>
-        <Button
-          type="submit"
-          variant="primary"
-          permission="changes.prepare"
-          disabled={steps.length === 0}
-          pending={create.isPending || create.isSuccess}
-        >
-          Prepare
-        </Button>
-      </FormActions>
+      <FormFooter
+        of={create}
+        permission="changes.prepare"
+        disabled={steps.length === 0}
+        pending={create.isPending || create.isSuccess}
+      >
+        Prepare
+      </FormFooter>
     </Form>
   );
 }

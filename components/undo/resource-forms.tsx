@@ -3,9 +3,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
-import { Button } from "@/components/ui/button";
 import { Checkbox, Field, Input, Select, Textarea } from "@/components/ui/field";
-import { FieldRow, Form, FormActions, FormError } from "@/components/ui/form";
+import { FieldRow, Form, FormFooter } from "@/components/ui/form";
 import { linesIn, textIn } from "@/components/ui/form-data";
 import { type ResourceChanges, type ResourceView, resourceKind } from "@/lib/undo/schema";
 import { resourceKinds } from "./resource-kinds";
@@ -79,12 +78,7 @@ export function NewResourceForm({ onDone }: { onDone: () => void }): ReactNode {
         <Input mono name="url" type="url" required />
       </Field>
       <AccessFields kind={kind} />
-      <FormError error={create.error} />
-      <FormActions>
-        <Button type="submit" variant="primary" pending={create.isPending}>
-          Register
-        </Button>
-      </FormActions>
+      <FormFooter of={create}>Register</FormFooter>
     </Form>
   );
 }
@@ -96,12 +90,7 @@ export function EditResourceForm({ resource, onDone }: { resource: ResourceView;
   return (
     <Form onSubmit={(data) => update.mutate({ id: resource.id, ...accessIn(data) })}>
       <AccessFields kind={resource.kind} saved={resource} />
-      <FormError error={update.error} />
-      <FormActions>
-        <Button type="submit" variant="primary" pending={update.isPending}>
-          Save
-        </Button>
-      </FormActions>
+      <FormFooter of={update}>Save</FormFooter>
     </Form>
   );
 }

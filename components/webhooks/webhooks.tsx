@@ -8,16 +8,17 @@ import { api, client } from "@/components/api/client";
 import { paged } from "@/components/api/paging";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
-import { Dialog } from "@/components/ui/dialog";
+import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { List, Row } from "@/components/ui/list";
 import { Section } from "@/components/ui/page";
 import { PagedQuery } from "@/components/ui/query";
 import { EmptyState } from "@/components/ui/states";
 import type { WebhookView } from "@/lib/webhooks/schema";
 import { Deliveries, LatestDelivery } from "./deliveries";
-import { NewWebhookForm } from "./new-webhook-form";
+import { EditWebhookForm, NewWebhookForm } from "./webhook-forms";
 
-function WebhookRow({ webhook: { id, url, events } }: { webhook: WebhookView }): ReactNode {
+function WebhookRow({ webhook }: { webhook: WebhookView }): ReactNode {
+  const { id, url, events } = webhook;
   return (
     <Row
       leading={<Webhook />}
@@ -42,6 +43,17 @@ function WebhookRow({ webhook: { id, url, events } }: { webhook: WebhookView }):
           >
             <Deliveries id={id} />
           </Dialog>
+          <FormDialog
+            title={`Edit ${id}`}
+            description="Its signing secret stays the same."
+            trigger={
+              <Button variant="ghost" size="sm" aria-label={`Edit ${id}`}>
+                Edit
+              </Button>
+            }
+          >
+            {(close) => <EditWebhookForm webhook={webhook} onDone={close} />}
+          </FormDialog>
           <Confirm
             trigger={
               <Button variant="ghost" size="sm" aria-label={`Remove ${id}`}>

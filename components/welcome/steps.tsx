@@ -13,7 +13,7 @@ import { ProviderRow } from "@/components/providers/provider-row";
 import { SandboxStatus } from "@/components/settings/sandbox-status";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
-import { FieldRow, Form, FormActions, FormError } from "@/components/ui/form";
+import { FieldRow, Form, FormActions, FormFooter } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
 import { List } from "@/components/ui/list";
 import { useUrlState } from "@/components/ui/use-url-state";
@@ -77,12 +77,9 @@ export function AgentsStep({ provider: connected, onDone }: Step & { provider?: 
           <ModelInput name="model" provider={provider} defaultValue={chosen} required />
         </Field>
       </FieldRow>
-      <FormError error={create.error} />
-      <FormActions>
-        <Button type="submit" variant="primary" permission="instance.manage" pending={create.isPending}>
-          Create agents
-        </Button>
-      </FormActions>
+      <FormFooter of={create} permission="instance.manage">
+        Create agents
+      </FormFooter>
     </Form>
   );
 }

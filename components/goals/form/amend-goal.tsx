@@ -8,9 +8,9 @@ import { GoalDefaults } from "@/components/settings/goal-defaults";
 import { BudgetFields } from "@/components/teams/budget-fields";
 import { readBudget, spellBudget } from "@/components/teams/budget-text";
 import { Button } from "@/components/ui/button";
-import { DialogCancel, FormDialog } from "@/components/ui/dialog";
+import { FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Form, FormActions, FormError } from "@/components/ui/form";
+import { Form, FormFooter } from "@/components/ui/form";
 import type { GoalView } from "@/lib/goals/schema";
 import { changedFrom, overridesIn, useInherited } from "./settings";
 
@@ -36,13 +36,9 @@ function AmendForm({ goal, onDone }: { goal: GoalView; onDone: () => void }): Re
       <Disclosure summary="Gates and settings">
         <GoalDefaults saved={opened.settings} inherited={inherited} />
       </Disclosure>
-      <FormError error={amend.error} />
-      <FormActions>
-        <DialogCancel />
-        <Button type="submit" variant="primary" pending={amend.isPending}>
-          Save
-        </Button>
-      </FormActions>
+      <FormFooter of={amend} cancel="Cancel">
+        Save
+      </FormFooter>
     </Form>
   );
 }
