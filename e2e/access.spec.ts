@@ -1,31 +1,26 @@
 import { readdirSync } from "node:fs";
-import { createServer } from "node:http";
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { limits } from "@/lib/base/limits";
-import { freePort, startServer, type TestServer } from "@/lib/testing/server";
-import { loseSession } from "./goal-fixture";
-
-const EMAIL = "admin@example.com";
-const PASSWORD = "a long enough password";
+import { serveOnLoopback } from "@/lib/testing/loopback";
+import { startServer, type TestServer } from "@/lib/testing/server";
+import { patient, test } from "./browser-fixture";
+import { ADMIN, createFirstAdmin, fill, loseSession, press } from "./steps";
 
 let server: TestServer;
 
 test.afterEach(() => server.stop());
 
-async function submit(page, button, fields) {
-  for (const [label, value] of Object.entries(fields)) {
-    await page.getByLabel(label, { exact: true }).fill(value);
-  }
-  await page.getByRole("button", { name: button }).click();
-}
-
 async function setUp(page) {
   await page.goto(server.setupLink);
-  await submit(page, "Create account", { Name: "First admin", Email: EMAIL, Password: PASSWORD });
+  await createFirstAdmin(page);
   await expect(page).toHaveURL(new URL("/welcome", server.setupLink).href);
 }
 
-const signIn = (page, password = PASSWORD) => submit(page, "Sign in", { Email: EMAIL, Password: password });
+async function signIn(page, Password = ADMIN.Password) {
+  await fill(page, { ...ADMIN, Password });
+  await press(page, "Sign in");
+}
+
 const statusOfMe = (page) => page.evaluate(async () => (await fetch("/api/v1/me")).status);
 
 /** The paths under app/ that have such a file, with a made-up value for each parameter. */
@@ -73,13 +68,14 @@ test("every page, route and operation refuses a signed-out client", async () => 
 
 test("the set-up link works once, and its session outlasts a restart", async ({ page, browser }) => {
   server = await startServer();
-  const late = await browser.newPage();
+  const late = await patient(await browser.newContext()).newPage();
   await late.goto(server.setupLink);
   await setUp(page);
-  await submit(late, "Create account", { Name: "Second", Email: "second@example.com", Password: PASSWORD });
+  await fill(late, { ...ADMIN, Name: "Second", Email: "second@example.com" });
+  await press(late, "Create account");
   await expect(late.getByText("has been used or replaced")).toBeVisible();
   expect(await statusOfMe(late)).toBe(401);
-  await late.close();
+  await late.context().close();
 
   await server.stop();
   server = await startServer({ dataDir: server.dataDir, env: { PORT: new URL(server.url).port } });
@@ -100,8 +96,7 @@ test("signing in returns to the page asked for, on the same host name and no oth
   }
 
   await loseSession(page);
-  await page.goto(`${server.url}/sign-in`, { waitUntil: "networkidle" });
-  await page.getByLabel("Email").fill(EMAIL);
+  await page.goto(`${server.url}/sign-in`);
   await page.locator("input[name=next]").evaluate(
     (input, value) => {
       input.form.addEventListener("formdata", ({ formData }) => formData.set("next", value));
@@ -125,7 +120,7 @@ test("parallel guesses at next-auth's own route lock out a new browser, and not 
   await setUp(page);
   const { csrfToken } = await (await request.get(`${server.url}/api/auth/csrf`)).json();
   const guess = async () => {
-    const options = { form: { csrfToken, email: EMAIL, password: "a wrong guess" }, maxRedirects: 0 };
+    const options = { form: { csrfToken, email: ADMIN.Email, password: "a wrong guess" }, maxRedirects: 0 };
     const response = await request.post(`${server.url}/api/auth/callback/credentials`, options);
     return new URL(response.headers().location).searchParams.get("code");
   };
@@ -147,10 +142,9 @@ test("parallel guesses at next-auth's own route lock out a new browser, and not 
 test("a page on another port cannot act with the session cookie", async ({ page }) => {
   server = await startServer();
   await setUp(page);
-  const port = await freePort();
-  const other = createServer((_request, response) => response.end("Another site")).listen(port, "127.0.0.1");
-  await page.goto(`http://127.0.0.1:${port}`);
-  other.close();
+  const other = await serveOnLoopback((_request, response) => response.end("Another site"));
+  await page.goto(other.url);
+  await other.close();
   const token = { name: "Forged", roles: ["admin"] };
   for (const [path, body] of [
     ["/api/v1/tokens", token],

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { expect } from "@playwright/test";
-import { button, expectAccessible, press } from "./goal-fixture";
-import { link, test } from "./landing-fixture";
+import { test } from "./landing-fixture";
+import { button, expectAccessible, follow, press } from "./steps";
 
 const START = { "README.md": "# Site\n" };
 
@@ -20,7 +20,7 @@ test("a proposal is dropped, and only the commit that was shown is promoted", as
   await page.goto(`${world.url}/reviews/${unwanted.id}`);
   await press(page, "Approve");
   await press(page, "Merge into the candidate branch");
-  await link(page, "Open Branches").click();
+  await follow(page, "Open Branches");
   await expect(held(page)).toHaveText([/Add a.*Tests/, /Add b.*Tests/]);
   await expect(page.getByRole("article")).toHaveCount(2);
   await expectAccessible(page);
@@ -90,7 +90,7 @@ test("Revert makes a proposal, which meets the gate and has no agent to go back 
   await expect(page.getByText("Merged into main")).toBeVisible();
   expect(repository.git("ls-files")).toBe("README.md");
 
-  await link(page, "Goal").click();
-  await link(page, "The original change").click();
+  await follow(page, "Goal");
+  await follow(page, "The original change");
   await expect(page.getByText("It landed on main, and was then taken back.")).toBeVisible();
 });

@@ -5,7 +5,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { expect } from "@playwright/test";
 import { createRepository, openRepository, scratchFolder } from "@/lib/testing/repository";
 import { freePort, startServer } from "@/lib/testing/server";
-import { expectAccessible, fill, press } from "./goal-fixture";
+import { createFirstAdmin, expectAccessible, press } from "./steps";
 import { ESCAPES, test } from "./terminal-fixture";
 
 const ACTIVE = /[^\P{Cc}\n\t]|\u202e/u;
@@ -162,9 +162,7 @@ test("the review page's commands check a proposal out, and run none of its hooks
   const repository = await world.addProject("tried");
   const proposal = await world.propose("tried");
   await page.goto(server.setupLink);
-  await fill(page, { Name: "First admin", Email: "admin@example.com", Password: "a long enough password" });
-  await press(page, "Create account");
-  await expect(page).not.toHaveURL(/setup/);
+  await createFirstAdmin(page);
   await page.goto(`${server.url}/reviews/${proposal.id}`);
   await press(page, "Try it locally");
   const dialog = page.getByRole("dialog");

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect } from "@playwright/test";
-import { button, expectAccessible, field, fill, press } from "./goal-fixture";
-import { link, test } from "./landing-fixture";
+import { test } from "./landing-fixture";
+import { button, expectAccessible, expectNoSidewaysScroll, field, fill, follow, press } from "./steps";
 
 const FILE = "greeting.txt";
 
@@ -10,7 +10,7 @@ const confirm = (page, name) => press(page.getByRole("dialog"), name);
 const bytesOf = (repository, name) => readFileSync(path.join(repository.path, name), "latin1");
 
 async function approveResult(page, branch) {
-  await link(page, "Open the result").click();
+  await follow(page, "Open the result");
   await press(page, "Approve");
   await press(page, `Merge into ${branch}`);
   await expect(page.getByText(`Merged into ${branch}`)).toBeVisible();
@@ -24,7 +24,7 @@ test("Reconcile waits for an agent to be chosen, and its result meets the gate",
   await site.approve(winner);
   await site.approve(loser);
   await page.goto(`${world.url}/branches`);
-  await link(page, "Say welcome").click();
+  await follow(page, "Say welcome");
   await expect(page.getByRole("heading", { name: "Candidate Conflict" })).toBeVisible();
   await expect(page.getByRole("article")).toContainText("Welcome");
   await page.getByRole("tab", { name: "The branch" }).click();
@@ -36,11 +36,11 @@ test("Reconcile waits for an agent to be chosen, and its result meets the gate",
   await confirm(page, "Reconcile");
   await expect(page.getByText("First admin chose Reconcile")).toBeVisible();
   await expect(button(page, "Restart")).toBeHidden();
-  await link(page, "Open the goal").click();
+  await follow(page, "Open the goal");
   await press(page.getByRole("complementary"), "Start");
   await field(page, "Agent").selectOption("mender");
   await confirm(page, "Start");
-  await link(page, "the conflict").click();
+  await follow(page, "the conflict");
   await approveResult(page, "the candidate branch");
 
   expect(world.model.requests.at(-1).system).toContain("You play mender");
@@ -57,7 +57,7 @@ test("Restart does the work again from the moved target, with the notes @long", 
   await page.goto(`${world.url}/goals/${loser.goal_id}`);
   await expect(page.getByRole("article", { name: "Conflict with main" })).toContainText(FILE);
   await expect(button(page, "Retry")).toBeHidden();
-  await link(page, "Choose a way forward").click();
+  await follow(page, "Choose a way forward");
 
   await press(page, "Restart");
   await fill(page, { Notes: "Add to theirs." });
@@ -76,7 +76,7 @@ test("Resolve manually settles hunks, keeps a draft and changes no other byte", 
   const loser = await site.propose("Say welcome", { [FILE]: version("our a", "our b", "our c") });
   repository.commit({ [FILE]: version("their a", "their b", "their c") });
   await page.goto(`${world.url}/conflicts/${(await site.approve(loser)).conflict_id}`);
-  await link(page, "Resolve manually").click();
+  await follow(page, "Resolve manually");
   await expect(page.getByText("Conflict 1 of 3")).toBeVisible();
   await expect(field(page, "Branch")).toContainText("their a");
   await expect(field(page, "Proposal")).toContainText("our a");
@@ -119,7 +119,7 @@ test("on a phone, files that cannot be merged by line are taken whole or deleted
   await expect(page.getByText("Both sides added it.")).toBeVisible();
   await press(page, "Take both");
   await expectAccessible(page);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+  await expectNoSidewaysScroll(page);
   await press(page, "Next file");
   await expect(page.getByText("the branch deleted it")).toBeVisible();
   await press(page, "Delete");

@@ -1,10 +1,10 @@
-import { randomInt } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "@playwright/test";
 import { type ModelServer, startModelServer } from "@/lib/testing/model-server";
 import { createRepository, openRepository, scratchFolder } from "@/lib/testing/repository";
 import { startServer, type TestServer } from "@/lib/testing/server";
+import { uniqueSleep } from "@/lib/testing/unique-sleep";
 
 const WRITE_NOTES = { toolCalls: [{ name: "write_file", input: { path: "notes.txt", content: "Kept\n" } }] };
 const APPROVE = { toolCalls: [{ name: "submit_review", input: { verdict: "approve", notes: "" } }] };
@@ -61,17 +61,6 @@ async function expectLandedOnce(repository, goalId) {
   expect(repository.git("show", "main:notes.txt")).toBe("Kept");
 }
 
-function processesRunning(...words) {
-  const commandOf = (pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/cmdline`, "utf8");
-    } catch {
-      return "";
-    }
-  };
-  return readdirSync("/proc").filter((pid) => commandOf(pid) === `${words.join("\0")}\0`);
-}
-
 /** Stops the first push in a hook until the test says with which code the hook ends. */
 function holdFirstPush(repository, hook) {
   const folder = scratchFolder();
@@ -102,17 +91,17 @@ const commitCount = (repository) => Number(repository.git("rev-list", "--count",
 
 test("a run killed during a command goes on from its checkpoint, and leaves no process", async () => {
   test.skip(server.output().includes("commands wait for a person") && !process.env.CI, "No sandbox works here.");
-  // The command hangs until the gate exists. Its sleeps are told from all others by their length.
+  // The command hangs until the gate exists.
   const gate = path.join(scratchFolder(), "open");
-  const seconds = `100.${randomInt(1e9)}`;
-  const command = `echo ran >> log.txt; [ -e ${gate} ] || { setsid sleep ${seconds} & sleep ${seconds}; }; cat notes.txt`;
+  const { sleep, running } = uniqueSleep();
+  const command = `echo ran >> log.txt; [ -e ${gate} ] || { setsid ${sleep} & ${sleep}; }; cat notes.txt`;
   workerReplies = [WRITE_NOTES, { toolCalls: [{ name: "shell", input: { command } }] }];
   const repository = bareRepository();
   const goalId = await startGoal(repository, {}, { readable_paths: [path.dirname(gate)] });
-  await expect.poll(() => processesRunning("sleep", seconds)).toHaveLength(2);
+  await expect.poll(running).toBe(2);
 
   await server.kill();
-  await expect.poll(() => processesRunning("sleep", seconds)).toEqual([]);
+  await expect.poll(running).toBe(0);
   writeFileSync(gate, "");
   await restart();
 

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
-import { expect, type Page, test } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
 import { type ModelServer, startModelServer } from "@/lib/testing/model-server";
 import { startServer, type TestServer } from "@/lib/testing/server";
-import { button, field, fill, loseSession, press } from "./goal-fixture";
+import { patient, test } from "./browser-fixture";
+import { axeFor, button, createFirstAdmin, field, loseSession, press } from "./steps";
 
 const DESK = { width: 1440, height: 900 };
 const PHONE = { width: 375, height: 812 };
@@ -90,6 +90,7 @@ const inFlight = new Set();
 
 async function settle() {
   await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
+  await expect(page).toHaveTitle(/./);
   await expect(async () => {
     await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
     expect(await page.getByRole("status", { name: "Loading" }).count()).toBe(0);
@@ -109,7 +110,7 @@ async function inspect(address) {
     await page.setViewportSize(viewport);
     await page.emulateMedia({ colorScheme });
     await settle();
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    const axe = axeFor(page);
     const isRecolouring = viewport === DESK && colorScheme === "dark";
     const { violations } = await (isRecolouring
       ? axe.withRules(["color-contrast", "link-in-text-block"])
@@ -130,7 +131,7 @@ test.beforeAll(async ({ browser }) => {
   const write = { toolCalls: [{ name: "write_file", input: { path: FILE, content: REPLY } }] };
   model = await startModelServer(({ messages }) => (messages.at(-1).role === "user" ? write : { text: REPLY }));
   server = await startServer();
-  page = await (await browser.newContext({ reducedMotion: "reduce", viewport: DESK })).newPage();
+  page = await patient(await browser.newContext({ reducedMotion: "reduce", viewport: DESK })).newPage();
   page.on("pageerror", (error) => faults.push(`${page.url()} threw: ${error.message}`));
   page.on("dialog", (dialog) => {
     faults.push(`${page.url()} ran a script`);
@@ -149,9 +150,7 @@ test.beforeAll(async ({ browser }) => {
   page.on("requestfinished", (request) => inFlight.delete(request));
   page.on("requestfailed", (request) => inFlight.delete(request));
   await inspect(server.setupLink);
-  await fill(page, { Name: MARKUP, Email: "admin@example.com", Password: "a long enough password" });
-  await press(page, "Create account");
-  await expect(page.getByRole("heading", { name: "Welcome to Reins" })).toBeVisible();
+  await createFirstAdmin(page, MARKUP);
   ids = { ...(await playSample()), ...(await playMarkup()) };
 });
 

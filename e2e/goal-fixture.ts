@@ -1,7 +1,6 @@
-import AxeBuilder from "@axe-core/playwright";
-import { test as base, expect } from "@playwright/test";
 import { type ModelServer, type Reply, type SeenRequest, startModelServer } from "@/lib/testing/model-server";
-import { startServer, type TestServer } from "@/lib/testing/server";
+import type { TestServer } from "@/lib/testing/server";
+import { test as base } from "./browser-fixture";
 
 type Script = (request: SeenRequest) => Reply | Promise<Reply>;
 
@@ -13,41 +12,13 @@ type World = TestServer & {
   open(goal: object): Promise<{ id: string }>;
 };
 
-export const field = (scope, label) => scope.getByLabel(label, { exact: true });
-export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
-export const press = (scope, name) => button(scope, name).click();
 export const call = (name, input) => ({ toolCalls: [{ name, input }] });
-
-export async function fill(scope, values) {
-  for (const [label, value] of Object.entries(values)) {
-    await field(scope, label).fill(value);
-  }
-}
-
-/** Leaves the page first, since one that finds itself signed out goes to sign-in, and cuts short the next visit. */
-export async function loseSession(page) {
-  await page.goto("about:blank");
-  await page.context().clearCookies();
-}
-
-export async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
 
 /** A signed-in admin, on a server of their own with a scripted provider. */
 export const test = base.extend<{ world: World }>({
-  contextOptions: { reducedMotion: "reduce" },
-  world: async ({ page }, use) => {
+  world: async ({ page, server }, use) => {
     const scripts = new Map<string, Script>();
-    const server = await startServer();
     const model = await startModelServer((request) => scripts.get(request.system.match(/You play (\S+)/)[1])(request));
-    const pageErrors = [];
-    page.on("pageerror", (error) => pageErrors.push(error));
-    await page.goto(server.setupLink);
-    await fill(page, { Name: "First admin", Email: "admin@example.com", Password: "a long enough password" });
-    await press(page, "Create account");
-    await expect(page.getByRole("heading", { name: "Welcome to Reins" })).toBeVisible();
     const prices = { any: { input_per_mtok: 1, output_per_mtok: 1 } };
     await server.api.post("/providers", { id: "local", kind: "openai_compatible", base_url: model.url, prices });
 
@@ -67,6 +38,5 @@ export const test = base.extend<{ world: World }>({
     await use({ ...server, model, agent, open });
     await server.stop();
     await model.close();
-    expect(pageErrors).toEqual([]);
   },
 });

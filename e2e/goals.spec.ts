@@ -4,10 +4,10 @@ import { connect, createServer } from "node:net";
 import path from "node:path";
 import { expect } from "@playwright/test";
 import { createRepository } from "@/lib/testing/repository";
-import { button, call, expectAccessible, field, fill, press, test } from "./goal-fixture";
+import { call, test } from "./goal-fixture";
+import { button, card, expectAccessible, field, fill, leaveBy, press } from "./steps";
 
 const timelineOf = (page) => page.getByRole("region", { name: "Timeline" });
-const cardOf = (page, name) => page.getByRole("article", { name, exact: true });
 const stalls = () => ({ text: "Reading the code first. ", interrupt: "stall" });
 
 const writes = ({ messages }) => {
@@ -109,12 +109,12 @@ test("a goal written in the form asks a question through the inbox, and ends wit
   await fill(page, { Title: "Greet people", Objective: "Write a greeting.", "Goal budget (USD)": "2" });
   await expectAccessible(page);
   await press(page, "Start");
-  await expect(cardOf(page, "An agent has a question")).toContainText("Which language?");
+  await expect(card(page, "An agent has a question")).toContainText("Which language?");
 
-  await page.getByRole("link", { name: /^Inbox/ }).click();
+  await leaveBy(page.getByRole("link", { name: /^Inbox/ }));
   await expect(page.getByRole("list", { name: "Decisions" })).toContainText("Which language?");
   await expectAccessible(page);
-  await page.getByRole("link", { name: "Answer: Greet people" }).click();
+  await leaveBy(page.getByRole("link", { name: "Answer: Greet people" }));
   await fill(page, { "Your answer": "Welsh" });
   await expectAccessible(page);
   await press(page, "Answer");
@@ -159,8 +159,8 @@ test("a blocked unit is retried with a note and another agent @long", async ({ p
   await world.open({ agent_id: "broken", settings: { max_auto_retries: 1 } });
   await page.goto(world.url);
   await expect(page.getByRole("list", { name: "Blocked Explorations" })).toContainText("The model is gone.");
-  await page.getByRole("link", { name: "Unblock: Greet people" }).click();
-  await expect(cardOf(page, "Blocked")).toContainText("The retry budget of 1 attempt is spent.");
+  await leaveBy(page.getByRole("link", { name: "Unblock: Greet people" }));
+  await expect(card(page, "Blocked")).toContainText("The retry budget of 1 attempt is spent.");
   await expectAccessible(page);
 
   await press(page, "Retry");
@@ -198,7 +198,7 @@ test("task proposals are approved together, and a held landing is retried @long"
   repository.write({ "first.txt": "Not committed\n" });
   const [combined] = (await world.api.get(`/proposals?goal_id=${id}`)).items;
   await world.api.post(`/proposals/${combined.id}/approve`, { commit: combined.commit });
-  await expect(cardOf(page, "Approved, but it cannot land yet")).toContainText("first.txt");
+  await expect(card(page, "Approved, but it cannot land yet")).toContainText("first.txt");
   rmSync(path.join(repository.path, "first.txt"));
   await press(page, "Retry");
   const outcome = page.getByRole("status").filter({ hasText: "Merged into main" });
@@ -217,7 +217,7 @@ test("a unit is paused and resumed, and its goal's settings are changed on the w
   await fill(page, { "Tasks at once": "2" });
   await press(page, "Save");
   await expect(timelineOf(page)).toContainText("set max_duration_ms = 5400000, max_concurrency = 2");
-  await press(cardOf(page, "Paused"), "Resume");
+  await press(card(page, "Paused"), "Resume");
   await expect(button(page, "Pause")).toBeVisible();
   expect((await world.api.get(`/goals/${id}`)).root.status).toBe("running");
 });
@@ -231,7 +231,7 @@ test("a model's text stays readable when its renderer cannot be loaded @long", a
   });
   await page.goto(`${world.url}/goals/${id}`);
   await press(page, "Start");
-  await expect(cardOf(page, "An agent has a question")).toContainText("Which **language**?");
+  await expect(card(page, "An agent has a question")).toContainText("Which **language**?");
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
@@ -241,7 +241,7 @@ test("Hold in the inbox stops a countdown", async ({ page, world }) => {
   await world.agent("reviewer", () => call("submit_review", { verdict: "approve" }));
   const settings = { workspace_review_policy: "hybrid", reviewer_agent_id: "reviewer" };
   await world.open({ project_id: "site", agent_id: "coder", settings });
-  await expect(cardOf(page, "Counting down").getByRole("timer")).toBeVisible();
+  await expect(card(page, "Counting down").getByRole("timer")).toBeVisible();
   await page.goto(world.url);
   await press(page, "Hold: Greet people");
   await expect(page.getByRole("list", { name: "Decisions" })).toContainText("First admin stopped its countdown.");

@@ -1,7 +1,7 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { expect } from "@playwright/test";
-import { expectAccessible, field, fill, press, test } from "./goal-fixture";
+import { serveOnLoopback } from "@/lib/testing/loopback";
+import { test } from "./goal-fixture";
+import { expectAccessible, field, fill, press } from "./steps";
 
 test("an admin adds a webhook and sees it delivered, and the API reference needs no other host", async ({
   page,
@@ -9,11 +9,10 @@ test("an admin adds a webhook and sees it delivered, and the API reference needs
 }) => {
   const hosts = new Set();
   page.on("request", (request) => hosts.add(new URL(request.url()).origin));
-  const receiver = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
-  await once(receiver, "listening");
+  const receiver = await serveOnLoopback((_, response) => response.end());
   await page.goto(`${world.url}/settings?tab=tokens`);
   await press(page, "New webhook");
-  await fill(page, { Id: "deploys", URL: `http://127.0.0.1:${receiver.address().port}/` });
+  await fill(page, { Id: "deploys", URL: receiver.url });
   await field(page, "Allow a private address").check();
   await press(page, "Add webhook");
   await expect(field(page, "Signing secret")).toHaveValue(/^whsec_/);
@@ -21,7 +20,7 @@ test("an admin adds a webhook and sees it delivered, and the API reference needs
   await press(page, "Deliveries to deploys");
   await press(page, "Send a test event");
   await expect(page.getByRole("list", { name: "Deliveries" })).toContainText("Delivered");
-  receiver.close();
+  await receiver.close();
 
   await page.goto(`${world.url}/api-reference`);
   await field(page, "Search operations").fill("pick winner");

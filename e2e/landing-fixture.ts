@@ -16,8 +16,6 @@ type Site = {
   approve(proposal: Proposal): Promise<Proposal>;
 };
 
-export const link = (scope, name) => scope.getByRole("link", { name, exact: true });
-
 /** Brings proposals about over REST, so that a test starts at the page that it is about. */
 export const test = base.extend<{ site: Site }>({
   site: async ({ world }, use) => {

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { LISTED_MODEL, type ModelServer, type Reply, startModelServer } from "@/lib/testing/model-server";
 import { createRepository, type TestRepository } from "@/lib/testing/repository";
 import { startServer, type TestServer } from "@/lib/testing/server";
-import { fill, press } from "./goal-fixture";
+import { test } from "./browser-fixture";
+import { createFirstAdmin, fill, leaveBy, press } from "./steps";
 
 const GOAL = { title: "Fix the greeting", objective: "greeting.txt misspells its first word." };
 
@@ -40,8 +41,7 @@ function expectLanded({ goal, run, approver }) {
 
 test("the pages lead from the set-up link to a commit", async ({ page }) => {
   await page.goto(server.setupLink);
-  await fill(page, { Name: "First admin", Email: "admin@example.com", Password: "a long enough password" });
-  await press(page, "Create account");
+  await createFirstAdmin(page);
 
   await page.getByLabel("Provider", { exact: true }).selectOption("openai_compatible");
   await fill(page, { "Base URL": model.url });
@@ -55,15 +55,15 @@ test("the pages lead from the set-up link to a commit", async ({ page }) => {
   await press(page, "Save and continue");
   await press(page, "Create agents");
 
-  await page.getByRole("link", { name: "Write a goal" }).click();
+  await leaveBy(page.getByRole("link", { name: "Write a goal" }));
   await fill(page, { Title: GOAL.title, Objective: GOAL.objective });
   await press(page, "Start");
   await expect(page).toHaveURL(/\/goals\/goal_/);
   const goal = path.basename(new URL(page.url()).pathname);
 
-  await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "Inbox" }).click();
+  await leaveBy(page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "Inbox" }));
   await expect(page).toHaveURL(`${server.url}/`);
-  await page.getByRole("link", { name: `Review: ${GOAL.title}` }).click();
+  await leaveBy(page.getByRole("link", { name: `Review: ${GOAL.title}` }));
   await expect(page).toHaveURL(/\/reviews\//);
   await expect(page.getByText("Corrected the spelling.")).toBeVisible();
   await expect(page.getByRole("article", { name: "greeting.txt" })).toContainText("Hello, world");

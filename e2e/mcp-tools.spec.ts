@@ -1,7 +1,8 @@
 import { expect } from "@playwright/test";
 import { EVERYTHING, startTracker } from "@/lib/testing/mcp-servers";
 import { startServer } from "@/lib/testing/server";
-import { button, call, expectAccessible, field, fill, press, test } from "./goal-fixture";
+import { call, test } from "./goal-fixture";
+import { button, expectAccessible, field, fill, leaveBy, press } from "./steps";
 
 const callsOnce = (tool, input) => (request) =>
   request.messages.at(-1).role === "user" ? call(tool, input) : { text: "Done." };
@@ -39,7 +40,7 @@ test("an admin connects a server, grants a tool and allows its call", async ({ p
   await world.api.post("/runs", { agent_id: "adder", input: "Add 2 and 3." });
   await page.goto(world.url);
   await expect(page.getByText('Call everything__get-sum with {"a":2,"b":3}')).toBeVisible();
-  await page.getByRole("link", { name: "Decide: A run of adder" }).click();
+  await leaveBy(page.getByRole("link", { name: "Decide: A run of adder" }));
   await expect(field(page, "Arguments")).toContainText('"b": 3');
   await expectAccessible(page);
   await press(page, "Allow once");

@@ -2,7 +2,8 @@ import { expect } from "@playwright/test";
 import { stringify } from "yaml";
 import { ACP_AGENT_PATHS, scriptedAcp } from "@/lib/testing/outside-agents";
 import { createRepository } from "@/lib/testing/repository";
-import { expectAccessible, field, fill, press, test } from "./goal-fixture";
+import { test } from "./goal-fixture";
+import { expectAccessible, field, fill, press } from "./steps";
 
 test("an admin sets up an outside agent, and its work is followed from a request to its proof", async ({
   page,

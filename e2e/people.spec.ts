@@ -1,13 +1,15 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { startModelServer } from "@/lib/testing/model-server";
 import { createRepository } from "@/lib/testing/repository";
 import { freePort, startServer } from "@/lib/testing/server";
-import { button, call, expectAccessible, field, fill, loseSession, press } from "./goal-fixture";
+import { patient, test } from "./browser-fixture";
+import { call } from "./goal-fixture";
 import { CLIENT, NGINX, startNginx, startOidcProvider, startScriptedGitHub } from "./sign-in-fixture";
+import { ADMIN, button, createFirstAdmin, expectAccessible, field, fill, leaveBy, loseSession, press } from "./steps";
 
-const PASSWORD = "a long enough password";
+const { Password: PASSWORD } = ADMIN;
 
 const world = {};
 const violations = [];
@@ -18,7 +20,7 @@ test.describe.configure({ mode: "serial" });
 /** A browser of its own, which reaches Reins only through nginx. */
 async function visit(address) {
   const options = { baseURL: world.site, ignoreHTTPSErrors: true, reducedMotion: "reduce", serviceWorkers: "block" };
-  const context = await world.browser.newContext(options);
+  const context = patient(await world.browser.newContext(options));
   await context.exposeFunction("reportViolation", (violation) => violations.push(violation));
   await context.addInitScript(() =>
     document.addEventListener("securitypolicyviolation", ({ violatedDirective, blockedURI, sourceFile }) =>
@@ -54,8 +56,7 @@ test.beforeAll(async ({ browser }) => {
   );
   Object.assign(world, { browser, site, oidc, github, server, model, nginx: await startNginx(port, server.url) });
   world.admin = await visit(server.setupLink);
-  await fill(world.admin, { Name: "First admin", Email: "admin@example.com", Password: PASSWORD });
-  await press(world.admin, "Create account");
+  await createFirstAdmin(world.admin);
   await expect(world.admin).toHaveURL(`${site}/welcome`);
 });
 
@@ -92,7 +93,7 @@ test("through nginx, an invited reviewer hears of work live, approves it, and is
   await admin.goto(`/goals/${goal.id}`);
   await press(admin, "Start");
   await expect(admin.locator(".react-flow__node").first()).toBeVisible();
-  await reviewer.getByRole("link", { name: /Greet/ }).first().click();
+  await leaveBy(reviewer.getByRole("link", { name: /Greet/ }).first());
   await expect(reviewer).toHaveURL(/\/reviews\//);
 
   await admin.goto(reviewer.url());
@@ -173,7 +174,7 @@ test("the command line resets a password beside the running server, and signing 
   await fill(page, { "Current password": "the password after a reset", "New password": PASSWORD });
   await press(page, "Save password");
   await expect(page.getByText("Password changed")).toBeVisible();
-  await fill(admin, { Email: "admin@example.com", Password: PASSWORD });
+  await fill(admin, ADMIN);
   await press(admin, "Sign in");
   await expect(account(admin, "First admin")).toBeVisible();
 

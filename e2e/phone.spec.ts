@@ -6,8 +6,9 @@ import { createServer } from "node:https";
 import { expect } from "@playwright/test";
 import { startPushService } from "@/lib/testing/push-service";
 import { startServer } from "@/lib/testing/server";
-import { button, call, expectAccessible, fill, loseSession } from "./goal-fixture";
-import { link, test } from "./landing-fixture";
+import { call } from "./goal-fixture";
+import { test } from "./landing-fixture";
+import { button, expectAccessible, expectNoSidewaysScroll, fill, link, loseSession } from "./steps";
 
 const password = "another long password";
 
@@ -105,14 +106,14 @@ test("a reviewer follows notifications to approve and to reject, and a release m
   await tap(page, "Reject");
   await page.getByRole("button", { name: /^Reject \w{7}$/ }).tap();
   await expect.poll(() => world.api.get(`/goals/${goal.id}`)).toMatchObject({ status: "cancelled" });
-  push.close();
+  await push.close();
 
   await page.goto(world.url);
   await tap(page, "Everyone's");
   await expect(page.getByRole("list", { name: "Decisions" })).toContainText(
     /The candidate of site.*Needs another role/,
   );
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+  await expectNoSidewaysScroll(page);
   await join(page, world, "release_manager");
   await link(page, "Promote: The candidate of site").tap();
   await expect(page.getByRole("link", { name: "Greet warmly" })).toBeVisible();

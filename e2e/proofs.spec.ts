@@ -1,11 +1,12 @@
 import { execFileSync } from "node:child_process";
 import path from "node:path";
-import AxeBuilder from "@axe-core/playwright";
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import Database from "better-sqlite3";
 import { type ModelServer, type Reply, type SeenRequest, startModelServer } from "@/lib/testing/model-server";
 import { createRepository, scratchFolder } from "@/lib/testing/repository";
-import { startServer, type TestServer } from "@/lib/testing/server";
+import type { TestServer } from "@/lib/testing/server";
+import { test } from "./browser-fixture";
+import { button, expectAccessible, expectNoSidewaysScroll, field, follow, leaveBy, press } from "./steps";
 
 const BIN = path.join(import.meta.dirname, "../bin/reins.mjs");
 const CHECKS = "acceptance: [{id: has-plan, type: output_contains, value: plan}";
@@ -35,10 +36,8 @@ function reply({ messages, turn }: SeenRequest): Reply {
   return { text: "Here is the **plan**. <img src=x>", usage: word === "Uncounted" ? null : undefined };
 }
 
-test.use({ contextOptions: { reducedMotion: "reduce" } });
-
-test.beforeEach(async ({ page }) => {
-  server = await startServer();
+test.beforeEach(async ({ server: started }) => {
+  server = started;
   model = await startModelServer(reply);
   stalling = false;
   const prices = { small: { input_per_mtok: 1, output_per_mtok: 10 } };
@@ -49,28 +48,12 @@ test.beforeEach(async ({ page }) => {
       yaml: `id: ${id}\nllm: {provider: local, model: small}\nmission: ${mission}`,
     });
   }
-  await page.goto(server.setupLink);
-  await field(page, "Name").fill("First admin");
-  await field(page, "Email").fill("admin@example.com");
-  await field(page, "Password").fill("a long enough password");
-  await press(page, "Create account");
-  await page.waitForURL(({ pathname }) => pathname !== "/setup");
 });
 
-test.afterEach(async () => {
-  await server.stop();
-  await model.close();
-});
+test.afterEach(() => model.close());
 
-const field = (scope, label) => scope.getByLabel(label, { exact: true });
-const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
 const rows = (page, name) => page.getByRole("list", { name }).getByRole("listitem");
 const heading = (page) => page.getByRole("main").locator("header").first();
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
 
 async function finishedRun(given) {
   const { id } = await server.api.post("/runs", { agent_id: "notes", ...given });
@@ -111,7 +94,7 @@ test("a run is started, answered, read, downloaded and verified offline", async 
 test("a live run shows its words, and is cancelled and continued @long", async ({ page }) => {
   const { id } = await server.api.post("/runs", { agent_id: "notes", input: "Ask, then take your time" });
   await page.goto(`${server.url}/runs`);
-  await rows(page, "Under way").getByRole("link").click();
+  await leaveBy(rows(page, "Under way").getByRole("link"));
   await field(page, "Your answer").fill("Friday");
   stalling = true;
   await press(page, "Answer");
@@ -121,7 +104,7 @@ test("a live run shows its words, and is cancelled and continued @long", async (
   await expect(heading(page)).toContainText("Cancelled");
 
   stalling = false;
-  await press(page, "Continue");
+  await leaveBy(button(page, "Continue"));
   await expect(heading(page)).toContainText("Verified");
   expect(page.url()).not.toContain(id);
 });
@@ -148,7 +131,7 @@ test("a simulation is marked, keeps its diff and counts in no score @long", asyn
   await expect(heading(page)).toContainText("Verified in simulation");
   await page.getByRole("tab", { name: "Changes" }).click();
   await expect(page.getByText("Ship on Friday")).toBeVisible();
-  await page.getByRole("link", { name: "notes", exact: true }).click();
+  await follow(page, "notes");
   await expect(page.getByText("No real runs yet")).toBeVisible();
 });
 
@@ -169,7 +152,7 @@ test("proofs are searched and filtered through the address, and a landed commit 
   await expect(rows(page, "Proofs")).toHaveCount(3);
   await field(page, "Search proofs").pressSequentially("THE launch", { delay: 100 });
   await expect(page).toHaveURL(/q=THE\+launch/);
-  await press(page, "Failed");
+  await leaveBy(button(page, "Failed"));
   await page.reload();
   await expect(rows(page, "Proofs")).toHaveText([/Stray from the launch/]);
   await field(page, "Agent").selectOption("sales");
@@ -179,7 +162,7 @@ test("proofs are searched and filtered through the address, and a landed commit 
   await field(page, "Search proofs").fill((await proposal()).landed_commit.slice(0, 9));
   const trace = page.getByRole("region", { name: "Landed commit" });
   await expect(trace).toContainText(/Write it down.*Approved by/);
-  await trace.getByRole("link").last().click();
+  await leaveBy(trace.getByRole("link").last());
   await expect(page.getByRole("heading", { name: "Write it down" })).toBeVisible();
 });
 
@@ -211,7 +194,7 @@ for (const [colorScheme, width] of [
       await page.goto(server.url + route);
       await expect(page.getByRole("main").getByText(text).first()).toBeVisible();
       await expectAccessible(page);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), route).toBeLessThanOrEqual(width);
+      await expectNoSidewaysScroll(page);
     }
   });
 }

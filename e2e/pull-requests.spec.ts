@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { GitHubServer } from "@/lib/testing/github-server";
-import { call, expectAccessible, field, fill, press, test } from "./goal-fixture";
+import { call, test } from "./goal-fixture";
+import { expectAccessible, field, fill, press } from "./steps";
 
 let github: GitHubServer;
 

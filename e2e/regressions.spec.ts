@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
-import { expectAccessible, field, fill, press, test } from "./goal-fixture";
+import { test } from "./goal-fixture";
+import { expectAccessible, field, fill, leaveBy, press } from "./steps";
 
 function clerk(prompt, mission = "") {
   return { yaml: `id: clerk\nllm: {provider: local, model: any}\nsystem_prompt: You play clerk ${prompt}\n${mission}` };
@@ -19,7 +20,7 @@ test("a failure is reviewed into a check, which holds a release back, and a back
     await world.api.post("/runs", { agent_id: "clerk", input });
   }
   await page.goto(`${world.url}/regression-checks`);
-  await page.getByRole("link", { name: "Answer the refund request." }).click();
+  await leaveBy(page.getByRole("link", { name: "Answer the refund request." }));
   const failing = page.getByRole("article", { name: "Failing run" });
   const replay = page.getByRole("article", { name: "Replay" });
   await expect(failing).toContainText("Not found");

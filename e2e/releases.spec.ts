@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
-import { button, expectAccessible, field, fill, press, test } from "./goal-fixture";
+import { test } from "./goal-fixture";
+import { button, expectAccessible, expectNoSidewaysScroll, field, fill, follow, leaveBy, press } from "./steps";
 
 const override_reason = "It is a small change.";
 const MISSION = "mission: {acceptance: [{type: output_contains, value: Done}]}";
@@ -25,7 +26,7 @@ test("a release goes from snapshot to canary to stable on the pipeline", async (
   await save(world, "kindly");
   await page.goto(`${world.url}/agents/helper`);
   await expect(page.getByText("Saving changes nothing that serves")).toBeVisible();
-  await page.getByRole("main").getByRole("link", { name: "Releases" }).click();
+  await leaveBy(page.getByRole("main").getByRole("link", { name: "Releases" }));
 
   await press(page, "Take snapshot");
   await expect(page.getByText("You play helper kindly")).toBeVisible();
@@ -76,7 +77,7 @@ test("on a phone, an automatic rollback is seen, and the agent is frozen and rol
   await world.api.post("/runs", { agent_id: "helper", input: "Wait for me." });
 
   await page.goto(world.url);
-  await page.getByRole("link", { name: "Reins rolled back helper v3", exact: true }).click();
+  await follow(page, "Reins rolled back helper v3");
   await expect(page.getByText("The canary is worse than stable", { exact: true })).toBeVisible();
   await expect(page.getByRole("figure", { name: "Success, with its 95% interval" })).toContainText(/Canary0%/);
   await press(page, "Dismiss");
@@ -94,5 +95,5 @@ test("on a phone, an automatic rollback is seen, and the agent is frozen and rol
   await press(page, "Unfreeze");
   await press(page, "Unfreeze helper");
   await expect(page.getByText("v1 serves all new work.")).toBeVisible();
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+  await expectNoSidewaysScroll(page);
 });

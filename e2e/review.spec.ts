@@ -1,10 +1,11 @@
 import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { type ModelServer, type Reply, type SeenRequest, startModelServer } from "@/lib/testing/model-server";
 import { createRepository, type TestRepository } from "@/lib/testing/repository";
-import { startServer, type TestServer } from "@/lib/testing/server";
-import { button, expectAccessible, fill, press } from "./goal-fixture";
+import type { TestServer } from "@/lib/testing/server";
+import { test } from "./browser-fixture";
+import { button, card, expectAccessible, expectNoSidewaysScroll, leaveBy, press } from "./steps";
 
 const LINES = Array.from({ length: 60 }, (_, index) => `export const n${index + 1} = ${index + 1};\n`).join("");
 
@@ -18,7 +19,6 @@ let model: ModelServer;
 let repository: TestRepository;
 /** What the coder writes, each time that it is spoken to. */
 let edits: Record<string, string>[];
-let pageErrors: Error[];
 
 function reply({ tools, messages }: SeenRequest): Reply {
   if (tools.includes("submit_review")) {
@@ -31,19 +31,11 @@ function reply({ tools, messages }: SeenRequest): Reply {
   return { toolCalls: files.map(([path, content]) => ({ name: "write_file", input: { path, content } })) };
 }
 
-test.use({ contextOptions: { reducedMotion: "reduce" } });
-
-test.beforeEach(async ({ page }) => {
-  server = await startServer();
+test.beforeEach(async ({ server: started }) => {
+  server = started;
   model = await startModelServer(reply);
   repository = createRepository({ "src/numbers.ts": LINES });
   edits = [FIRST];
-  pageErrors = [];
-  page.on("pageerror", (error) => pageErrors.push(error));
-  await page.goto(server.setupLink);
-  await fill(page, { Name: "First admin", Email: "admin@example.com", Password: "a long enough password" });
-  await press(page, "Create account");
-  await expect(page.getByRole("heading", { name: "Welcome to Reins" })).toBeVisible();
 
   await server.api.post("/providers", { id: "local", kind: "openai_compatible", base_url: model.url });
   for (const id of ["coder", "reviewer"]) {
@@ -53,13 +45,7 @@ test.beforeEach(async ({ page }) => {
   await server.api.post("/projects", { id: "site", repository: repository.path, settings });
 });
 
-test.afterEach(async () => {
-  await server.stop();
-  await model.close();
-  expect(pageErrors).toEqual([]);
-});
-
-const fileOf = (page, name) => page.getByRole("article", { name, exact: true });
+test.afterEach(() => model.close());
 
 async function openProposal(page, settings = {}) {
   const goal = { title: "Add a greeting", objective: "Greet by name.", project_id: "site", agent_id: "coder" };
@@ -81,8 +67,8 @@ test("line comments go back as one batch, and the next revision shows what chang
   edits.push({ "src/greet.ts": FIRST["src/greet.ts"].replace('"Hi "', '"Hi, "') });
   await openProposal(page, { require_tests: true });
   await expect(page.getByRole("list", { name: "Checks" })).toContainText("Exit code 0");
-  const greet = fileOf(page, "src/greet.ts");
-  const numbers = fileOf(page, "src/numbers.ts");
+  const greet = card(page, "src/greet.ts");
+  const numbers = card(page, "src/numbers.ts");
 
   await greet.locator("[data-column-number='1']").click();
   await expect(page.getByLabel("Comment on line 1")).toBeFocused();
@@ -108,7 +94,7 @@ test("line comments go back as one batch, and the next revision shows what chang
   await expectAccessible(page);
   await press(page, "Send to the agent");
 
-  await page.getByRole("link", { name: "Open revision 2" }).click();
+  await leaveBy(page.getByRole("link", { name: "Open revision 2" }));
   const feedback = model.requests.at(-1).messages.findLast(({ role }) => role === "user").text;
   expect(feedback).toContain("Nearly there.\n\nsrc/greet.ts, line 2: Put a comma after the greeting.");
   await expect(button(page, "Changes since my last review")).toHaveAttribute("aria-pressed", "true");
@@ -137,19 +123,19 @@ test("a diff stays text, folds what is generated or large, and shows more on req
   };
   await openProposal(page);
   await expect(page.getByText("No check was required")).toBeVisible();
-  await expect(fileOf(page, "<img src=x>⟨U+202E⟩.html")).toContainText("<script>alert(1)</script>⟨U+2066⟩");
-  await expect(fileOf(page, "a.lock").getByRole("button", { name: "Generated", expanded: false })).toBeVisible();
+  await expect(card(page, "<img src=x>⟨U+202E⟩.html")).toContainText("<script>alert(1)</script>⟨U+2066⟩");
+  await expect(card(page, "a.lock").getByRole("button", { name: "Generated", expanded: false })).toBeVisible();
 
   await press(page, "Unified");
   await expect(page).toHaveURL(/layout=unified/);
-  const numbers = fileOf(page, "src/numbers.ts");
+  const numbers = card(page, "src/numbers.ts");
   await expect(numbers).not.toContainText("n20 = 20");
   await button(numbers, "Show more lines").first().click();
   await expect(numbers).toContainText("n20 = 20");
 
   await page.getByRole("navigation", { name: "Changed files" }).getByRole("button", { name: "table.csv" }).click();
-  await expect(fileOf(page, "table.csv").locator("[data-line='1']")).toBeInViewport();
-  expect(await fileOf(page, "table.csv").locator("[data-line]").count()).toBeLessThan(1000);
+  await expect(card(page, "table.csv").locator("[data-line='1']")).toBeInViewport();
+  expect(await card(page, "table.csv").locator("[data-line]").count()).toBeLessThan(1000);
   expect([...requested]).toEqual([server.url]);
 });
 
@@ -235,12 +221,12 @@ test.describe("on a phone", () => {
     await expect(button(page, "Approve")).toBeInViewport({ ratio: 1 });
     await button(page, "Files").tap();
     await page.getByRole("dialog").getByRole("button", { name: "numbers.ts" }).tap();
-    const numbers = fileOf(page, "src/numbers.ts");
+    const numbers = card(page, "src/numbers.ts");
     await expect(numbers.locator("[data-unified]")).toBeInViewport();
     await numbers.locator("[data-line='50'][data-line-type=change-deletion]").tap();
     await page.getByLabel("Comment on old line 50").fill("It was fifty.");
     await button(page, "Done").tap();
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+    await expectNoSidewaysScroll(page);
     await expectAccessible(page);
 
     const { y, height } = await button(page, "Approve").boundingBox();

@@ -1,27 +1,11 @@
 import path from "node:path";
-import AxeBuilder from "@axe-core/playwright";
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { openRepository } from "@/lib/testing/repository";
-import { startServer, type TestServer } from "@/lib/testing/server";
+import { test } from "./browser-fixture";
+import { expectAccessible, leaveBy, press } from "./steps";
 
-let server: TestServer;
-
-test.use({ contextOptions: { reducedMotion: "reduce" } });
-
-test.beforeEach(async ({ page }) => {
-  server = await startServer();
-  await page.goto(server.setupLink);
-  await page.getByLabel("Name", { exact: true }).fill("First admin");
-  await page.getByLabel("Email", { exact: true }).fill("admin@example.com");
-  await page.getByLabel("Password", { exact: true }).fill("a long enough password");
-  await press(page, "Create account");
-});
-
-test.afterEach(() => server.stop());
-
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-
-test("the sample lands a fix with no key, and its proofs still open once it is removed", async ({ page }) => {
+test("the sample lands a fix with no key, and its proofs still open once it is removed", async ({ page, server }) => {
+  await page.goto(`${server.url}/welcome`);
   await press(page, "Load the sample");
   await expect(page).toHaveURL(/\/goals\/.+/);
   if (!(await server.api.get("/instance")).sandbox.available) {
@@ -45,10 +29,10 @@ test("the sample lands a fix with no key, and its proofs still open once it is r
   expect((await server.api.get("/goals")).items).toEqual([]);
 
   await page.goto(`${server.url}/runs`);
-  await page.getByRole("link", { name: "Fix 11st, 12nd and 13rd" }).click();
+  await leaveBy(page.getByRole("link", { name: "Fix 11st, 12nd and 13rd" }));
   await expect(page.getByText("Unverified", { exact: true }).first()).toBeVisible();
   await expect(page.getByText("Valid, checked just now")).toBeVisible();
   await expect(page.getByRole("list", { name: "Calls" })).toContainText("node --test");
   await expect(page.getByRole("link", { name: "Open its goal" })).toBeHidden();
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 });

@@ -1,10 +1,10 @@
-import AxeBuilder from "@axe-core/playwright";
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { LISTED_MODEL, type ModelServer, startModelServer } from "@/lib/testing/model-server";
 import { createRepository } from "@/lib/testing/repository";
 import { apiClient, startServer, type TestServer } from "@/lib/testing/server";
+import { test } from "./browser-fixture";
+import { ADMIN, button, expectAccessible, field, fill, leaveBy, press } from "./steps";
 
-const ADMIN = { Email: "admin@example.com", Password: "a long enough password" };
 const KEY = "sk-test-0123456789abcdef";
 
 const NOTES_AGENT = `# Owned by the docs team
@@ -18,15 +18,11 @@ system_prompt: Turn notes into a plan.
 let server: TestServer;
 let model: ModelServer;
 
-test.beforeEach(async ({ page }) => {
-  server = await startServer();
+test.beforeEach(async ({ server: started }) => {
+  server = started;
   model = await startModelServer(({ headers }) =>
     headers.authorization === `Bearer ${KEY}` ? { text: "OK" } : { status: 401, message: "Incorrect API key" },
   );
-  await page.goto(server.setupLink);
-  await fill(page, { Name: "First admin", ...ADMIN });
-  await press(page, "Create account");
-  await expect(page.getByRole("heading", { name: "Welcome to Reins" })).toBeVisible();
 });
 
 test.afterEach(async () => {
@@ -34,31 +30,17 @@ test.afterEach(async () => {
   await model.close();
 });
 
-const field = (scope, label) => scope.getByLabel(label, { exact: true });
-const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
 const yamlOf = (page) => page.getByRole("textbox", { name: "YAML" });
-
-async function fill(scope, values) {
-  for (const [label, value] of Object.entries(values)) {
-    await field(scope, label).fill(value);
-  }
-}
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
 
 async function addNotesAgent() {
   await server.api.post("/providers", { id: "local", kind: "openai_compatible", base_url: model.url, api_key: KEY });
   await server.api.put("/agents/notes", { yaml: NOTES_AGENT });
 }
 
-test.use({ contextOptions: { reducedMotion: "reduce" } });
-
 test("the guide connects a model, adds a repository and creates agents, and survives a reload", async ({ page }) => {
   const manifest = { name: "site", scripts: { test: "node --version" } };
   const repository = createRepository({ "package.json": JSON.stringify(manifest) }, "trunk");
+  await page.goto(`${server.url}/welcome`);
   await field(page, "Provider").selectOption("openai_compatible");
   await fill(page, { "Base URL": model.url, "API key": KEY });
   await press(page, "Connect");
@@ -85,6 +67,7 @@ test("the guide connects a model, adds a repository and creates agents, and surv
 });
 
 test("the sample loads from the guide, is labelled as scripted, and can be removed", async ({ page }) => {
+  await page.goto(`${server.url}/welcome`);
   await press(page, "Load the sample");
   await expect(page).toHaveURL(/\/goals\/.+/);
   await page.goto(`${server.url}/settings`);
@@ -145,7 +128,7 @@ test("a project is added, tested, edited and removed", async ({ page }) => {
   await press(page, "Add repository");
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("repository");
   await fill(page, { Repository: createRepository().path });
-  await press(page, "Add repository");
+  await leaveBy(button(page, "Add repository"));
 
   await field(page, "Run commands unconfined when there is no sandbox").check();
   await fill(page, { "Set-up command": "echo ready", "Test command": "echo 'two tests broke'; exit 3" });
@@ -254,6 +237,7 @@ test("neither a new agent nor a stale edit replaces someone's work unasked @long
 
 test("the frame follows the keyboard, keeps the theme and catches up after an outage @long", async ({ page }) => {
   await addNotesAgent();
+  await page.goto(server.url);
   await page.keyboard.press("Control+k");
   await page.getByRole("combobox", { name: "Command palette" }).fill("agents");
   await page.keyboard.press("Enter");

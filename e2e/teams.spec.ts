@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
-import { button, call, expectAccessible, field, fill, press, test } from "./goal-fixture";
+import { call, test } from "./goal-fixture";
+import { button, expectAccessible, expectNoSidewaysScroll, field, fill, leaveBy, press } from "./steps";
 
 const BUDGET = { max_cost_usd: 0.25, max_duration_ms: 120000 };
 
@@ -30,7 +31,7 @@ async function beginTeam(page, world) {
     text: messages[0].text.includes("on Tuesday") ? "Nothing is invented." : "There is no draft.",
   }));
   await page.goto(`${world.url}/goals`);
-  await page.getByRole("link", { name: "Goal teams" }).click();
+  await leaveBy(page.getByRole("link", { name: "Goal teams" }));
   await fill(page, { Title: "Plan from notes", Objective: "Draft a plan, then check it." });
   await fill(page, { "Goal budget (USD)": "0.5", "Goal time limit": "5m" });
 }
@@ -96,14 +97,14 @@ test("pasted JSON names a fault at its line, and a draft can be edited on a phon
   expect(await savedTasks(page, world)).toEqual(TASKS);
 
   await page.setViewportSize({ width: 375, height: 800 });
-  await page.getByRole("link", { name: "Edit" }).click();
+  await leaveBy(page.getByRole("link", { name: "Edit" }));
   await field(page, "Depends on").selectOption("Check the draft");
   await press(page, "Save as draft");
   await expect(page.getByText("in a cycle: draft → review → draft")).toBeVisible();
   await press(page, "Stop depending on Check the draft");
   await fill(page, { "Task id": "outline" });
   await expectAccessible(page);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+  await expectNoSidewaysScroll(page);
   expect(await savedTasks(page, world)).toMatchObject([{ id: "outline" }, { depends_on: ["outline"] }]);
 });
 

@@ -3,10 +3,11 @@ import { once } from "node:events";
 import { devNull } from "node:os";
 import path from "node:path";
 import { text } from "node:stream/consumers";
-import { test as base, expect } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { startModelServer } from "@/lib/testing/model-server";
 import { createRepository, scratchFolder } from "@/lib/testing/repository";
 import { startServer } from "@/lib/testing/server";
+import { test as base } from "./browser-fixture";
 import { call } from "./goal-fixture";
 
 const BIN = path.join(import.meta.dirname, "../bin/reins.mjs");

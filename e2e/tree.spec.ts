@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
-import { button, call, expectAccessible, field, fill, press } from "./goal-fixture";
+import { call } from "./goal-fixture";
 import { test } from "./landing-fixture";
+import { button, expectAccessible, expectNoSidewaysScroll, field, fill, press } from "./steps";
 
 const nodesOf = (page) => page.locator(".react-flow__node");
 const nodeOf = (page, text) => nodesOf(page).filter({ hasText: text });
@@ -90,5 +91,5 @@ test("a large tree is searched and walked by key, and is a list on a phone @long
   await expect(sheet).toContainText("Which language?");
   await expect(button(sheet, "Answer")).toBeVisible();
   await expectAccessible(page);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+  await expectNoSidewaysScroll(page);
 });

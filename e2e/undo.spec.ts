@@ -2,7 +2,8 @@ import { expect } from "@playwright/test";
 import { type Apache, startApache } from "@/lib/testing/apache";
 import { type RecordServer, startRecordServer } from "@/lib/testing/record-server";
 import { startServer } from "@/lib/testing/server";
-import { call, expectAccessible, field, fill, press, test } from "./goal-fixture";
+import { call, test } from "./goal-fixture";
+import { expectAccessible, field, fill, leaveBy, press } from "./steps";
 
 const OPEN = '{"state":"open"}';
 const DONE = '{"state":"done"}';
@@ -68,7 +69,7 @@ test("an agent's change is reviewed, applied to Apache and undone, and a person'
     await world.api.put("/agents/clerk", { yaml: `${yaml}\ntools: [prepare_change]` });
     await world.api.post("/runs", { agent_id: "clerk", input: "Extend them." });
     await page.goto(world.url);
-    await page.getByRole("link", { name: title }).first().click();
+    await leaveBy(page.getByRole("link", { name: title }).first());
     await expect(page.getByRole("article", { name: "Step 1" }).getByText("Open 8 to 6")).toBeVisible();
     await expect(page.getByRole("article", { name: "Step 2" })).toContainText("BeforeAbsentAfternull");
     await expectAccessible(page);
@@ -81,8 +82,8 @@ test("an agent's change is reviewed, applied to Apache and undone, and a person'
     await press(page, "Apply to 2 resources");
     await expect(header(page)).toContainText("Applied");
     expect(apache.read("hours.txt")).toContain("8 to 6");
-    await page.getByRole("link", { name: "See the run" }).click();
-    await page.getByRole("list", { name: "Outside changes" }).getByRole("link").click();
+    await leaveBy(page.getByRole("link", { name: "See the run" }));
+    await leaveBy(page.getByRole("list", { name: "Outside changes" }).getByRole("link"));
     await expect(page.getByRole("list", { name: "Receipts" }).getByText("Written", { exact: true })).toHaveCount(2);
   });
 

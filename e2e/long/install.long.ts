@@ -2,11 +2,13 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { startModelServer } from "@/lib/testing/model-server";
 import { createRepository, scratchFolder } from "@/lib/testing/repository";
 import { startServer } from "@/lib/testing/server";
-import { call, fill, press } from "../goal-fixture";
+import { test } from "../browser-fixture";
+import { call } from "../goal-fixture";
+import { createFirstAdmin, press } from "../steps";
 
 const CHECKOUT = path.join(import.meta.dirname, "../..");
 
@@ -46,9 +48,7 @@ async function expectMainJob(page) {
   const reins = (...args) => execFileSync(bin, args, { cwd: folder, env: access, encoding: "utf8" });
 
   await page.goto(server.setupLink);
-  await fill(page, { Name: "First admin", Email: "admin@example.com", Password: "a long enough password" });
-  await press(page, "Create account");
-  await expect(page.getByRole("heading", { name: "Welcome to Reins" })).toBeVisible();
+  await createFirstAdmin(page);
 
   await server.api.post("/providers", { id: "local", kind: "openai_compatible", base_url: model.url });
   await server.api.put("/agents/coder", { yaml: "id: coder\nllm: {provider: local, model: any}" });

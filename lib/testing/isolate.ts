@@ -14,6 +14,8 @@ process.env.REINS_LOG_LEVEL ??= "silent";
 for (const name of ["ids", "config", "key.master.key", "key.proof.key", "proof-key"]) {
   Reflect.deleteProperty(globalThis, Symbol.for(`reins.${name}`));
 }
+// Nor of its secrets, which would be masked here without this file having asked.
+Reflect.get(globalThis, Symbol.for("reins.known-secrets"))?.splice(0);
 
 const postgres = inject("postgres");
 if (postgres) {

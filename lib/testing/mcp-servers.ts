@@ -1,13 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type RequestListener, type ServerResponse } from "node:http";
+import type { IncomingHttpHeaders, RequestListener, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import { json } from "node:stream/consumers";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { createServer as createEverything } from "@modelcontextprotocol/server-everything/dist/server/index.js";
 import { z } from "zod";
-
-export type Listening = { url: string; close(): Promise<void> };
+import { type Listening, serveOnLoopback } from "./loopback";
 
 /** The MCP project's reference server, over stdio. */
 export const EVERYTHING = [
@@ -17,16 +15,8 @@ export const EVERYTHING = [
 ];
 
 async function listen(listener: RequestListener): Promise<Listening> {
-  const server = createServer(listener).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = z.object({ port: z.number() }).parse(server.address());
-  return {
-    url: `http://127.0.0.1:${port}/mcp`,
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, "close");
-    },
-  };
+  const { url, close } = await serveOnLoopback(listener);
+  return { url: `${url}/mcp`, close };
 }
 
 /** The same server over streamable HTTP. Its own launcher would listen on every interface. */

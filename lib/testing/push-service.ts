@@ -1,9 +1,9 @@
 // A push service and a browser in one, on loopback. It is written from RFC 8291, 8188 and 8292, and shares no code with the sender.
 import { createDecipheriv, createECDH, createPublicKey, type ECDH, hkdfSync, randomBytes, verify } from "node:crypto";
-import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders } from "node:http";
+import type { IncomingHttpHeaders } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { z } from "zod";
+import { serveOnLoopback } from "./loopback";
 
 const payload = z.object({
   title: z.string(),
@@ -20,9 +20,9 @@ export type PushService = {
   subscription: { endpoint: string; keys: { p256dh: string; auth: string } };
   requests: Received[];
   /** Answers to give in turn, before it goes back to 201. */
-  statuses: number[];
+  statuses: (number | Promise<number>)[];
   messages(): z.infer<typeof payload>[];
-  close(): void;
+  close(): Promise<void>;
 };
 
 function derive(secret: Buffer, salt: Buffer, info: Buffer | string, bytes: number): Buffer {
@@ -59,18 +59,16 @@ export async function startPushService(): Promise<PushService> {
   const auth = randomBytes(16);
   const keys = { p256dh: browser.generateKeys("base64url"), auth: auth.toString("base64url") };
   const requests: Received[] = [];
-  const statuses: number[] = [];
-  const server = createServer(async (request, response) => {
+  const statuses: (number | Promise<number>)[] = [];
+  const { url, close } = await serveOnLoopback(async (request, response) => {
     requests.push({ headers: request.headers, body: await buffer(request) });
-    response.writeHead(statuses.shift() ?? 201).end();
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = z.object({ port: z.number() }).parse(server.address());
+    response.writeHead((await statuses.shift()) ?? 201).end();
+  });
   return {
-    subscription: { endpoint: `http://127.0.0.1:${port}/push/${randomBytes(8).toString("hex")}`, keys },
+    subscription: { endpoint: `${url}/push/${randomBytes(8).toString("hex")}`, keys },
     requests,
     statuses,
     messages: () => requests.map(({ body }) => payload.parse(JSON.parse(decrypt(body, browser, auth)))),
-    close: () => void server.close(),
+    close,
   };
 }

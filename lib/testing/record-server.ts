@@ -1,8 +1,8 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { parse, stringify } from "lossless-json";
 import { z } from "zod";
+import { serveOnLoopback } from "./loopback";
 
 /** A status to answer with, or what to do with the connection in place of an answer. */
 export type Fault = number | "drop" | "hang";
@@ -88,7 +88,7 @@ function read({ record, version }: Entry, response: ServerResponse): void {
 /** JSON records on loopback that take JSON Patch under If-Match, and can fail at each point of a write. */
 export async function startRecordServer(): Promise<RecordServer> {
   const entries: Entry[] = [];
-  const server = createServer(async (request, response) => {
+  const { url, close } = await serveOnLoopback(async (request, response) => {
     const entry = entries[Number(request.url?.slice(1))];
     if (!entry) {
       response.writeHead(404).end();
@@ -100,13 +100,11 @@ export async function startRecordServer(): Promise<RecordServer> {
     } else {
       read(entry, response);
     }
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = z.object({ port: z.number() }).parse(server.address());
+  });
 
   function add(json: string): TestRecord {
     const record: TestRecord = {
-      url: `http://127.0.0.1:${port}/${entries.length}`,
+      url: `${url}/${entries.length}`,
       json: () => stringify(Object.fromEntries(entry.fields)) ?? "",
       edit(edited) {
         entry.fields = new Map([...entry.fields, ...Object.entries(object.parse(parse(edited)))]);
@@ -120,13 +118,6 @@ export async function startRecordServer(): Promise<RecordServer> {
     entries.push(entry);
     record.edit(json);
     return record;
-  }
-
-  async function close(): Promise<void> {
-    if (server.listening) {
-      server.close().closeAllConnections();
-      await once(server, "close");
-    }
   }
 
   return { add, close };

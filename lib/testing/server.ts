@@ -35,9 +35,12 @@ export type ServerOptions = { dataDir?: string; env?: Record<string, string>; bi
 const BIN = path.join(import.meta.dirname, "../../bin/reins.mjs");
 const BOOTSTRAP_TOKEN = "bootstrap-token-for-tests-0123456789abcdef";
 const START_MS = 60_000;
+const PORTS_EACH = 40;
+const FIRST_PORT = 12_000 + (process.pid % 500) * PORTS_EACH;
 
 const children = new Set<ChildProcessWithoutNullStreams>();
 const folders: string[] = [];
+let portsTried = 0;
 
 // A data folder outlives its server, so that a test can start another on it.
 process.on("exit", () => {
@@ -78,15 +81,29 @@ export function apiClient(url: string, token: string): Api {
   };
 }
 
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = z.object({ port: z.number() }).parse(server.address());
+async function isFree(port: number): Promise<boolean> {
+  const server = createServer().listen(port, "127.0.0.1");
+  try {
+    await once(server, "listening");
+  } catch {
+    return false;
+  }
   await once(server.close(), "close");
-  return port;
+  return true;
 }
 
-function newDataFolder(): string {
+/** Lies below the ports that the system hands out, in a block of this process's own, so it stays free until it is used. */
+export async function freePort(): Promise<number> {
+  for (let tries = 0; tries < PORTS_EACH; tries += 1) {
+    const port = FIRST_PORT + (portsTried++ % PORTS_EACH);
+    if (await isFree(port)) {
+      return port;
+    }
+  }
+  throw new Error(`None of the ${PORTS_EACH} ports from ${FIRST_PORT} is free.`);
+}
+
+export function newDataFolder(): string {
   const folder = realpathSync(mkdtempSync(path.join(tmpdir(), "reins-data-")));
   folders.push(folder);
   return folder;

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import path from "node:path";
-import { buffer } from "node:stream/consumers";
+import { answerAsGit } from "../git-http";
 import { createRepository, openRepository, scratchFolder, type TestRepository } from "../repository";
 
 export type MergeMethod = "merge" | "squash" | "rebase";
@@ -55,16 +55,6 @@ export function hostRepository(): HostedRepository {
     merge: (head, method) => change("main", () => methods[method](head)),
     isMergeable: (head) =>
       spawnSync("git", ["merge-tree", "--write-tree", "main", head], { cwd: bare.path }).status === 0,
-    async serve(request, response, route) {
-      const [PATH_INFO, QUERY_STRING = ""] = route.split("?");
-      const env = {
-        ...{ PATH: process.env.PATH, PATH_INFO, QUERY_STRING, REQUEST_METHOD: request.method, REMOTE_USER: "token" },
-        ...{ CONTENT_TYPE: request.headers["content-type"], GIT_PROJECT_ROOT: bare.path, GIT_HTTP_EXPORT_ALL: "1" },
-        HTTP_CONTENT_ENCODING: request.headers["content-encoding"],
-      };
-      const { stdout } = spawnSync("git", ["http-backend"], { env, input: await buffer(request) });
-      response.writeHead(200, { "content-type": /Content-Type: (.*)/.exec(stdout.toString())?.[1] });
-      response.end(stdout.subarray(stdout.indexOf("\r\n\r\n") + 4));
-    },
+    serve: (request, response, route) => answerAsGit(bare.path, route, request, response),
   };
 }

@@ -1,7 +1,7 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
+import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
 import { json } from "node:stream/consumers";
 import { z } from "zod";
+import { serveOnLoopback } from "../loopback";
 import { anthropicMessages } from "./anthropic-messages";
 import { chatCompletions } from "./chat-completions";
 import { gemini } from "./gemini";
@@ -44,7 +44,7 @@ export async function startModelServer(reply: (request: SeenRequest) => Reply | 
       : stream(wire, response, scripted, toOutput(scripted, seen, serial));
   }
 
-  const server = createServer((incoming, response) => {
+  const { url, close } = await serveOnLoopback((incoming, response) => {
     const wire = wires.find((candidate) => candidate.serves(incoming.url ?? ""));
     if (wire) {
       serve(wire, incoming, response).catch((error) => refuse(wire, response, { status: 500, message: String(error) }));
@@ -52,17 +52,7 @@ export async function startModelServer(reply: (request: SeenRequest) => Reply | 
       listModels(incoming, response);
     }
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = z.object({ port: z.number() }).parse(server.address());
-  return {
-    url: `http://127.0.0.1:${port}/v1`,
-    requests,
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
-  };
+  return { url: `${url}/v1`, requests, close };
 }
 
 async function read(wire: Wire, incoming: IncomingMessage): Promise<SeenRequest> {
