@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { withinOneDay } from "@/lib/testing/one-day";
 import { createAgent, finishedRun, reins, withRuntime } from "@/lib/testing/runtime";
 import { handleMetrics } from "./metrics";
 
@@ -10,6 +11,7 @@ const scrape = (token) =>
   );
 
 it("gives a viewer the instance's figures, and nobody else anything", async () => {
+  await withinOneDay();
   const agent = await createAgent(() => ({ text: "Done." }));
   await finishedRun({ agent_id: agent.id, input: "Go." });
   await reins.goals.create({ title: "Later", objective: "Not yet.", agent_id: agent.id });

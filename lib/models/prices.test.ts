@@ -1,8 +1,11 @@
 import { calcPrice } from "@pydantic/genai-prices";
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { beforeAll, expect, it, vi } from "vitest";
 import { testProvider } from "@/lib/testing/model-server/provider";
 import { affordableOutput, costOf, priceOf, worstCase, worstMicros } from "./prices";
+
+// The table holds prices that start and end on a date.
+beforeAll(() => void vi.setSystemTime("2027-01-02T12:00:00Z"));
 
 const used = (input_tokens, output_tokens, cache_read_tokens = 0, cache_write_tokens = 0) => ({
   input_tokens,

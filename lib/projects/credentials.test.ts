@@ -1,9 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import path from "node:path";
-import { buffer } from "node:stream/consumers";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { newId } from "@/lib/base/ids";
 import { dataPath } from "@/lib/platform/config";
@@ -13,6 +10,8 @@ import { git } from "@/lib/platform/git/run-git";
 import { maskSecrets } from "@/lib/platform/masking";
 import { seal } from "@/lib/platform/secrets";
 import { createActor, withDatabase } from "@/lib/testing/database";
+import { answerAsGit } from "@/lib/testing/git-http";
+import { serveOnLoopback } from "@/lib/testing/loopback";
 import { createRepository, scratchFolder } from "@/lib/testing/repository";
 import { createProject } from "./create-project";
 import { loadProject, rememberProjectSecrets } from "./project";
@@ -27,10 +26,9 @@ afterEach(() => vi.unstubAllEnvs());
 const PASSWORD = `pa$$ "w'ord%s@:/`;
 
 async function listen(handler) {
-  const server = createServer(handler).listen(0, "127.0.0.1");
-  onTestFinished(() => server.close());
-  await once(server, "listening");
-  return `127.0.0.1:${server.address().port}`;
+  const { url, close } = await serveOnLoopback(handler);
+  onTestFinished(close);
+  return new URL(url).host;
 }
 
 /** Serves a repository with git's own HTTP backend, to one user. */
@@ -40,14 +38,7 @@ function serve(repository, userAndPassword) {
       response.writeHead(401, { "www-authenticate": "Basic" }).end();
       return;
     }
-    const [PATH_INFO, QUERY_STRING = ""] = request.url.split("?");
-    const env = {
-      ...{ PATH: process.env.PATH, PATH_INFO, QUERY_STRING, REQUEST_METHOD: request.method, REMOTE_USER: "me" },
-      ...{ CONTENT_TYPE: request.headers["content-type"], GIT_PROJECT_ROOT: repository.path, GIT_HTTP_EXPORT_ALL: "1" },
-    };
-    const { stdout } = spawnSync("git", ["http-backend"], { env, input: await buffer(request) });
-    response.writeHead(200, { "content-type": /Content-Type: (.*)/.exec(stdout.toString())[1] });
-    response.end(stdout.subarray(stdout.indexOf("\r\n\r\n") + 4));
+    await answerAsGit(repository.path, request.url, request, response);
   });
 }
 

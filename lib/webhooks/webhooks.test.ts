@@ -1,10 +1,9 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import { expect, it, onTestFinished } from "vitest";
 import { newId } from "@/lib/base/ids";
 import { transact } from "@/lib/platform/db/transact";
+import { serveOnLoopback } from "@/lib/testing/loopback";
 import {
   createAgent,
   quiet,
@@ -18,19 +17,19 @@ import {
 
 withRuntime();
 
+const NEVER = new Promise(() => {});
+
 /** A receiver on loopback that answers with each status in turn, and then with 204. */
 async function receive(given = {}, ...statuses) {
   const requests = [];
-  const server = createServer(async (request, response) => {
+  const { url, close } = await serveOnLoopback(async (request, response) => {
     requests.push({ headers: request.headers, body: await text(request) });
-    response.writeHead(statuses.shift() ?? 204, { location: "/elsewhere" }).end();
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const url = `http://127.0.0.1:${server.address().port}/hook`;
+    response.writeHead((await statuses.shift()) ?? 204, { location: "/elsewhere" }).end();
+  });
   const { id, secret } = await reins.webhooks.create({ id: newId("hook"), url, allow_private_host: true, ...given });
   onTestFinished(async () => {
     await reins.webhooks.remove({ id });
-    server.close();
+    await close();
   });
   const newest = async () => (await reins.webhooks.deliveries({ id })).items[0];
   return { id, secret, requests, newest };
@@ -56,14 +55,16 @@ it("tries again with the same id, across a restart, and follows no redirect", as
   await restartRuntime();
   await quiet();
   expect(await newest()).toMatchObject({ status: "delivered", attempts: 2, next_attempt_at: null });
-  expect(requests.map(({ headers }) => headers["webhook-id"])).toEqual(Array(2).fill((await newest()).message_id));
+  const ids = new Set(requests.map(({ headers }) => headers["webhook-id"]));
+  expect([...ids]).toEqual([(await newest()).message_id]);
 });
 
 it("gives up after its last attempt, until a person sends it again", async () => {
-  const { id, newest } = await receive({}, 500, 500);
+  const { id, requests, newest } = await receive({}, NEVER, 500);
   const delivery = await reins.webhooks.ping({ id });
-  await until(async () => (await newest()).attempts > 0);
+  await until(() => requests.length > 0);
   await transact((tx) => tx.delivery.update({ where: { id: delivery.id }, data: { attempts: 7 } }));
+  await restartRuntime();
   await quiet();
   expect(await newest()).toMatchObject({ status: "failed", result: "It answered 500." });
   await reins.webhooks.redeliver({ id: delivery.id });
@@ -72,13 +73,11 @@ it("gives up after its last attempt, until a person sends it again", async () =>
 });
 
 it("is not held up by another receiver that hangs", async () => {
-  const silent = createServer().listen(0, "127.0.0.1");
-  await once(silent, "listening");
-  const url = `http://127.0.0.1:${silent.address().port}/`;
+  const { url, close } = await serveOnLoopback(() => {});
   await reins.webhooks.create({ id: "silent", url, allow_private_host: true });
   onTestFinished(async () => {
     await reins.webhooks.remove({ id: "silent" });
-    silent.close().closeAllConnections();
+    await close();
   });
   await Promise.all(Array.from({ length: 20 }, () => reins.webhooks.ping({ id: "silent" })));
   const { id, newest } = await receive();

@@ -26,12 +26,12 @@ describe("a freeze", () => {
     const ask = () => reins.runs.create({ agent_id: agent.id, input: "Go." });
     const first = await ask();
     const asked = Array.from({ length: 10 }, ask);
-    const answers = await Promise.allSettled([...asked, reins.agents.freeze({ id: agent.id }), ask()]);
+    await Promise.allSettled([...asked, reins.agents.freeze({ id: agent.id }), ask()]);
     await quiet();
     const { items } = await reins.runs.list({ agent_id: agent.id });
     expect(items.map(({ id }) => id)).toContain(first.id);
     expect(new Set(items.map(({ status }) => status))).toEqual(new Set(["cancelled"]));
-    expect(answers.at(-1).reason).toMatchObject({ code: "conflict", message: expect.stringContaining("is frozen") });
+    await expect(ask()).rejects.toMatchObject({ code: "conflict", message: expect.stringContaining("is frozen") });
     await expect(reins.runs.continue({ id: first.id })).rejects.toThrow("is frozen");
     await expect(reins.runs.create({ agent_id: agent.id, input: "Go.", simulation: true })).rejects.toThrow("frozen");
   });

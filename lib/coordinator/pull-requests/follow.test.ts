@@ -58,10 +58,8 @@ function untilProposal(proposal, holds) {
   });
 }
 
-async function approveNext(goal_id) {
-  const pending = await until(async () => (await reins.proposals.list({ goal_id, status: "pending" })).items[0]);
-  return reins.proposals.approve(named(pending));
-}
+const pendingOf = (goal_id) => until(async () => (await reins.proposals.list({ goal_id, status: "pending" })).items[0]);
+const approveNext = async (goal_id) => reins.proposals.approve(named(await pendingOf(goal_id)));
 
 async function approved(script = reviser(), goal = {}) {
   const agent = await createAgent(script);
@@ -136,6 +134,7 @@ describe("opening", () => {
 
   test("a change that the target holds already needs none", async () => {
     const goal_id = await startGoal({ project_id, agent_id: (await createAgent(reviser())).id });
+    await pendingOf(goal_id);
     github.repository.push("main", { "a.txt": "revision 1\n" });
     await untilProposal(await approveNext(goal_id), ({ status }) => status === "applied");
     expect(github.pulls).toEqual([]);
@@ -317,7 +316,7 @@ describe("ending", () => {
     const proposal = await published(await approveNext(goal_id));
     github.review(1, { comments: ["Again."] });
     await poll(proposal);
-    const revision = await until(async () => (await reins.proposals.list({ goal_id, status: "pending" })).items[0]);
+    const revision = await pendingOf(goal_id);
     await merged(proposal, "merge");
 
     expect([(await read(proposal)).status, (await read(revision)).status]).toEqual(["applied", "rejected"]);

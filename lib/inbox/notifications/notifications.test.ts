@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
 import { limits } from "@/lib/base/limits";
+import { HOUR_MS } from "@/lib/base/time-units";
 import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
 import { createActor } from "@/lib/testing/database";
@@ -10,6 +11,7 @@ import {
   call,
   createAgent,
   finishedRun,
+  gated,
   named,
   propose,
   quiet,
@@ -33,7 +35,7 @@ async function receiver() {
   const service = await startPushService();
   onTestFinished(async () => {
     await transact((tx) => tx.recipient.deleteMany());
-    service.close();
+    await service.close();
   });
   return service;
 }
@@ -55,8 +57,6 @@ async function sentBy(time = Date.now()) {
   await sweep(time);
   await quiet();
 }
-
-const HOUR_MS = 3_600_000;
 
 const quietFor = (ms) => transact((tx) => tx.recipient.updateMany({ data: { quietUntil: new Date(Date.now() + ms) } }));
 
@@ -119,15 +119,19 @@ describe("push", () => {
   it("is tried again after an outage, but not for a person who has meanwhile lost the role or left", async () => {
     const phones = [await phoneOf("member"), await phoneOf("member"), await phoneOf("member")];
     const [kept, demoted, removed] = phones;
+    const outage = gated(() => 503);
     for (const { statuses } of phones) {
-      statuses.push(503);
+      statuses.push(outage.script());
     }
+    await quietFor(HOUR_MS);
     await ask("Still there?");
+    await sweep(Date.now() + HOUR_MS);
     await until(() => phones.every(({ requests }) => requests.length > 0));
     await transact(async (tx) => {
       await tx.user.update({ where: { id: demoted.person.id }, data: { roles: '["viewer"]' } });
       await tx.user.update({ where: { id: removed.person.id }, data: { removedAt: new Date() } });
     });
+    outage.open();
     await sentBy();
     expect(phones.map(({ requests }) => requests.length)).toEqual([2, 1, 1]);
     expect(new Set(kept.messages().map(({ tag }) => tag)).size).toBe(1);

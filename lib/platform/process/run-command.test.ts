@@ -1,30 +1,17 @@
 import { execFileSync, spawn } from "node:child_process";
-import { randomInt } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { limits } from "@/lib/base/limits";
 import { commandFor, needsSandbox } from "@/lib/testing/commands";
+import { uniqueSleep } from "@/lib/testing/unique-sleep";
 import { rememberSecret } from "../masking";
 import type { Command } from "./command";
 import { runCommand } from "./run-command";
 import { quote } from "./shell";
 
 afterEach(() => vi.unstubAllEnvs());
-
-/** A sleep that no other process on the machine is doing, so that its copies can be counted. */
-function uniqueSleep() {
-  const seconds = `120.${randomInt(1e9)}`;
-  const isCopy = (pid: string) => {
-    try {
-      return readFileSync(`/proc/${pid}/cmdline`, "utf8") === `sleep\0${seconds}\0`;
-    } catch {
-      return false;
-    }
-  };
-  return { sleep: `sleep ${seconds}`, running: () => readdirSync("/proc").filter(isCopy).length };
-}
 
 describe.each([
   { mode: "sandboxed", unconfined: false },
@@ -83,7 +70,7 @@ describe.each([
     expect(await run("trap '' TERM; sleep 120", { timeoutMs: 50 })).toMatchObject({ exitCode: null, timedOut: true });
   });
 
-  describe.skipIf(process.platform !== "linux")("leaves no process behind (counted in /proc)", () => {
+  describe.skipIf(process.platform !== "linux")("leaves no process behind", () => {
     /** Only the sandbox can hold a process that starts a session of its own. */
     const twoInBackground = (sleep: string) =>
       `${sleep} & (${unconfined ? "nohup" : "setsid"} ${sleep} >/dev/null 2>&1 &)`;

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { stringify } from "yaml";
@@ -30,6 +29,7 @@ import {
   until,
   withRuntime,
 } from "@/lib/testing/runtime";
+import { uniqueSleep } from "@/lib/testing/unique-sleep";
 import { tidyHomes } from "./homes";
 
 withRuntime();
@@ -55,7 +55,6 @@ const stepsOf = async (id) => (await reins.runs.steps({ id })).items.map((step) 
 const checksOf = async ({ id }) => (await reins.proofs.get({ id })).checks.map(({ id, status }) => `${id}: ${status}`);
 const unitOf = async (id) => (await reins.goals.get({ id })).units[0];
 const pathsOf = ({ files }) => files.map(({ path }) => path);
-const isRunning = (marker) => execFileSync("/bin/ps", ["-A", "-o", "args"], { encoding: "utf8" }).includes(marker);
 const openQuestion = (runId) => until(() => db().question.findFirst({ where: { runId, status: "open" } }));
 const untilCall = (id) => until(async () => (await stepsOf(id)).some(({ kind }) => kind === "tool"));
 
@@ -324,18 +323,19 @@ describe("an ACP agent", () => {
   });
 
   test.each([
-    ["in the sandbox", "86401", false],
-    ["with no sandbox", "86402", true],
-  ])("leaves no process behind when cancelled %s", async (_where, seconds, unconfined) => {
+    ["in the sandbox", false],
+    ["with no sandbox", true],
+  ])("leaves no process behind when cancelled %s", async (_where, unconfined) => {
     if (unconfined) {
       hideSandbox();
     }
-    const harness = does({ run: `setsid sleep $((${seconds - 1} + 1))` });
+    const { sleep, running } = uniqueSleep();
+    const harness = does({ run: `setsid ${sleep}` });
     const { goal } = await goalFor(harness, { allow_unconfined_commands: unconfined });
-    await until(() => isRunning(`sleep ${seconds}`));
+    await until(running);
     await reins.goals.cancel({ id: goal });
     await quiet();
-    await expect.poll(() => isRunning(`sleep ${seconds}`)).toBe(false);
+    await expect.poll(running).toBe(0);
   });
 });
 
