@@ -1,5 +1,5 @@
 import { found } from "@/lib/base/errors";
-import type { Page, PageQuery } from "@/lib/base/pages";
+import { badCursor, type Page, type PageQuery } from "@/lib/base/pages";
 import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import type { Agent } from "@/prisma/generated/client";
@@ -42,6 +42,10 @@ export async function listRevisions(agentId: string, { cursor, limit }: PageQuer
     take: limit + 1,
     ...(cursor ? { cursor: { agentId_hash: { agentId, hash: cursor } } } : {}),
   });
+  // A page starts with the revision that its cursor names.
+  if (cursor && rows.length === 0) {
+    throw badCursor();
+  }
   const authors = await db().user.findMany({ where: { id: { in: rows.map((row) => row.authorId) } } });
   const items = rows.slice(0, limit).map((row) => ({
     revision: row.hash,

@@ -1,6 +1,8 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { db } from "@/lib/platform/db/connection";
 import { createActor, withDatabase } from "@/lib/testing/database";
+import { newId } from "./ids";
 import { limits } from "./limits";
 import { pageQuery, pageWindow, toPage } from "./pages";
 
@@ -29,7 +31,19 @@ test("cursors visit each row once, in the order of creation, with no empty last 
 
 test("a limit is read from a query string, within bounds", () => {
   expect(pageQuery.parse({ limit: "7" }).limit).toBe(7);
-  for (const limit of ["0", "1.5", "many", limits.pageSize + 1]) {
+  for (const limit of ["0", "1.5", "many", "", "0x10", "1e1", true, ["5"], limits.pageSize + 1]) {
     expect(pageQuery.safeParse({ limit }).success).toBe(false);
   }
+});
+
+test("a cursor leads on from its row, whatever the id, and the bare id that a person chose is no cursor", () => {
+  fc.assert(
+    fc.property(fc.string({ minLength: 1 }), (chosen) => {
+      for (const id of [chosen, `after.${chosen}`, newId("goal")]) {
+        const { next_cursor } = toPage([{ id }, { id: "next" }], { limit: 1 }, (row) => row);
+        expect(pageWindow({ cursor: next_cursor, limit: 1 }, "asc", {}).where).toEqual({ id: { gt: id } });
+      }
+      expect(() => pageWindow({ cursor: chosen, limit: 1 }, "asc", {})).toThrow("cursor: Give the next_cursor");
+    }),
+  );
 });

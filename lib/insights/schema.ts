@@ -1,16 +1,16 @@
 import { z } from "zod";
 import { limits } from "@/lib/base/limits";
+import { queryInteger } from "@/lib/base/pages";
 import { failureKind } from "@/lib/runs/failures";
 
 export const grouping = z.enum(["agent", "revision", "model"]);
 
 export const insightsQuery = z.strictObject({
-  days: z.coerce
-    .number<number>()
-    .int()
-    .min(1)
-    .max(limits.insightDays, `Keep it within the limit of ${limits.insightDays} days`)
-    .default(30),
+  days: queryInteger(
+    1,
+    limits.insightDays,
+    `Give a whole number, from 1 to the limit of ${limits.insightDays} days`,
+  ).default(30),
   until: z.iso
     .date("Give a date such as 2027-01-31")
     .refine((day) => day >= "2000", "Give a date in 2000 or later")

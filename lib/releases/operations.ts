@@ -2,7 +2,8 @@ import { z } from "zod";
 import { operation } from "@/lib/access/operation";
 import { closedObject } from "@/lib/base/closed-object";
 import { byId, optionalId } from "@/lib/base/ids";
-import { pageOf, pageQuery } from "@/lib/base/pages";
+import { limits } from "@/lib/base/limits";
+import { pageOf, pageQuery, queryInteger } from "@/lib/base/pages";
 import { db } from "@/lib/platform/db/connection";
 import { runView } from "@/lib/runs/schema";
 import { showRun } from "@/lib/runs/views";
@@ -40,7 +41,7 @@ export const releaseOperations = {
     .handler(async ({ input }) => showRelease(await loadRelease(db(), input.id))),
 
   diff: operation("read", { method: "GET", path: "/releases/{id}/diff", summary: "Compare a release with stable" })
-    .input(byId.extend({ context: z.coerce.number<number>().int().min(0).default(3).describe("Unchanged lines") }))
+    .input(byId.extend({ context: queryInteger(0, limits.agentFileBytes).default(3).describe("Unchanged lines") }))
     .output(releaseDiff)
     .handler(async ({ input }) => diffAgainstStable(await loadRelease(db(), input.id), input.context)),
 

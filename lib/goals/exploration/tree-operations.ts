@@ -1,10 +1,12 @@
-import { z } from "zod";
 import { operation } from "@/lib/access/operation";
 import { byId } from "@/lib/base/ids";
+import { queryInteger } from "@/lib/base/pages";
 import { readTree } from "./tree-reading";
 import { treeView } from "./tree-schema";
 
-const after = z.coerce.number<number>().pipe(z.int32().min(0)).optional().describe("The `seq` of your last answer");
+const after = queryInteger(0, 2 ** 31 - 1)
+  .optional()
+  .describe("The `seq` of your last answer");
 
 export const treeOperations = {
   tree: operation("read", {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { closedObject } from "@/lib/base/closed-object";
 import { commitId } from "@/lib/base/ids";
 import { limits } from "@/lib/base/limits";
+import { queryInteger } from "@/lib/base/pages";
 import { changedEntry, changedFile } from "../schema";
 
 /** The modes that git gives to the entries of a tree. */
@@ -21,13 +22,7 @@ export const changes = z.object({ files: z.array(changedFile) });
 export const patchQuery = closedObject({
   ...commitRange.shape,
   path: z.string().describe("As the list of changed files spells it"),
-  context: z.coerce
-    .number<number>()
-    .int()
-    .min(0)
-    .max(WHOLE_FILE)
-    .default(USUAL_CONTEXT)
-    .describe("Unchanged lines around each change"),
+  context: queryInteger(0, WHOLE_FILE).default(USUAL_CONTEXT).describe("Unchanged lines around each change"),
 });
 
 export const filePatch = changedEntry.extend({
