@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parse, parseDocument } from "yaml";
-import { editYaml, itemsAt, obstacleToEditing, textAt } from "./edit-yaml";
+import { editYaml, itemsAt, obstacleToEditing, openYaml, textAt } from "./edit-yaml";
 
 const commented = `# Owned by the docs team
 id: notes
@@ -52,6 +52,17 @@ describe("editing an agent's YAML from the form", () => {
     expect(textAt(parseDocument(commented), ["llm", "model"])).toBe("4.10");
   });
 
+  it.each(["007", "1e3", "4.10", "0x1F", "+1", "20270102120000000000001", "True"])(
+    "leaves %s as it is spelled",
+    (model) => {
+      expect(editYaml(`model: ${model}\nmax_turns: 5\n`, ["max_turns"], 6)).toBe(`model: ${model}\nmax_turns: 6\n`);
+    },
+  );
+
+  it("turns JSON into YAML, rather than into a mix of the two", () => {
+    expect(editYaml('{"id": "a", "tools": []}', ["name"], "B")).toBe('id: "a"\ntools: []\nname: B\n');
+  });
+
   it("tells an empty list from no list", () => {
     expect(itemsAt(parseDocument("tools: []"), ["tools"])).toEqual([]);
     expect(itemsAt(parseDocument("id: a"), ["tools"])).toBeUndefined();
@@ -59,8 +70,10 @@ describe("editing an agent's YAML from the form", () => {
 
   it.each([
     ["id: [", /syntax error/],
+    ["id: a\nid: b", /syntax error/],
+    ["[".repeat(65) + "]".repeat(65), /syntax error/],
     ["tools: &mine [shell]\nmission: {limits: {allowed_tools: *mine}}", /aliases/],
   ])("leaves %j to the text editor", (text, reason) => {
-    expect(obstacleToEditing(parseDocument(text))).toMatch(reason);
+    expect(obstacleToEditing(openYaml(text))).toMatch(reason);
   });
 });

@@ -1,6 +1,49 @@
-import { type Document, isCollection, isMap, isScalar, isSeq, parseDocument, visit } from "yaml";
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isScalar,
+  isSeq,
+  parseDocument,
+  type Tags,
+  visit,
+  YAMLParseError,
+} from "yaml";
+import { limits } from "@/lib/base/limits";
+import { parseYaml } from "@/lib/base/parse-yaml";
+import { OverLimit } from "@/lib/base/written";
 
 export type YamlPath = readonly (string | number)[];
+
+/** A number may be meant as text, so `007` and `1e3` are written back as they were. */
+function keepingSpellings(tags: Tags): Tags {
+  return tags.map((tag) => {
+    if (typeof tag === "string" || tag.collection || !/:(int|float)$/.test(tag.tag)) {
+      return tag;
+    }
+    return { ...tag, stringify: (node, ...rest) => node.source ?? tag.stringify?.(node, ...rest) ?? "" };
+  });
+}
+
+function faultIn(text: string): Error | undefined {
+  try {
+    parseYaml(text);
+    return undefined;
+  } catch (error) {
+    return error instanceof Error ? error : undefined;
+  }
+}
+
+/** The yaml package's own parser has no bounds, so a text that is over a limit opens as an empty one with an error. */
+export function openYaml(text: string): Document {
+  const fault = text.length > limits.agentFileBytes ? new OverLimit(0, "It is too long") : faultIn(text);
+  const options = { uniqueKeys: false, customTags: keepingSpellings };
+  const document = parseDocument(fault instanceof OverLimit ? "" : text, options);
+  if (fault) {
+    document.errors.push(new YAMLParseError([0, 0], "IMPOSSIBLE", fault.message));
+  }
+  return document;
+}
 
 /** Why a form cannot write to this document without losing some of it, or nothing when it can. */
 export function obstacleToEditing(document: Document): string | undefined {
@@ -42,13 +85,28 @@ export function textsAt(document: Document, path: YamlPath): string[] {
 
 /** Sets one value, or removes it when given `undefined`. The other values and their comments stay. */
 export function editYaml(text: string, path: YamlPath, value: unknown): string {
-  const document = parseDocument(text);
+  const document = openYaml(text);
+  if (isMap(document.contents) && document.contents.flow) {
+    unbracket(document);
+  }
   if (value === undefined) {
     remove(document, path);
   } else {
     set(document, path, value);
   }
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+}
+
+/** What a form adds is YAML, and a text that still began as JSON would be held to JSON's rules. */
+function unbracket(document: Document): void {
+  visit(document, {
+    Collection: (_key, node) => {
+      node.flow = node.items.length === 0;
+    },
+    Scalar: (key, node) => {
+      node.type = key === "key" ? undefined : node.type;
+    },
+  });
 }
 
 function set(document: Document, path: YamlPath, value: unknown): void {

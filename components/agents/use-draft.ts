@@ -1,10 +1,11 @@
 "use client";
 
 import { useMemo, useState } from "react";
-import { type Document, parseDocument } from "yaml";
+import type { Document } from "yaml";
 import type { Definition } from "@/lib/agents/definition";
 import { readDefinition } from "@/lib/agents/read-definition";
 import type { Reading } from "@/lib/base/read-document";
+import { openYaml } from "./edit-yaml";
 
 /** What is stored. An agent that does not exist yet has no revision. */
 export type Stored = { yaml: string; revision: string | null };
@@ -32,7 +33,7 @@ export function useDraft(stored: Stored): Draft {
     setEdited(null);
   }
   const { yaml, revision } = edited ?? stored;
-  const parsed = useMemo(() => ({ document: parseDocument(yaml), reading: readDefinition(yaml) }), [yaml]);
+  const parsed = useMemo(() => ({ document: openYaml(yaml), reading: readDefinition(yaml) }), [yaml]);
   return {
     yaml,
     ...parsed,

@@ -36,12 +36,24 @@ test("no allowed_tools differs from an empty list", () => {
   expect(limitsOf("{allowed_tools: []}")).toEqual({ allowed_tools: [] });
 });
 
+test("a tool of Reins's is known in any case, and an MCP tool keeps its own", () => {
+  const rest =
+    "tools: [Shell, crm__Find]\nmission: {limits: {allowed_tools: [SEARCH]}, acceptance: [{type: required_tool, tool: Shell}]}";
+  expect(readDefinition(AGENT + rest)).toMatchObject({
+    value: {
+      tools: ["shell", "crm__Find"],
+      mission: { limits: { allowed_tools: ["search"] }, acceptance: [{ tool: "shell" }] },
+    },
+    warnings: [],
+  });
+});
+
 test("outside the mission, an unknown key or tool is a warning", () => {
-  const { value, warnings } = readDefinition(`${AGENT}max_turn: 3\ntools: [Shell]`);
+  const { value, warnings } = readDefinition(`${AGENT}max_turn: 3\ntools: [shel]`);
   expect(value.max_turns).toBe(50);
   expect(warnings.map(describeFinding)).toEqual([
     'Line 3: Unknown key "max_turn". Did you mean "max_turns"?',
-    'Line 4: tools[0]: There is no tool "Shell". Did you mean "shell"?',
+    'Line 4: tools[0]: There is no tool "shel". Did you mean "shell"?',
   ]);
 });
 

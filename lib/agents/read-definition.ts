@@ -5,6 +5,8 @@ import { byteLength } from "@/lib/base/text";
 import { answerToolNames, isMcpToolName, outsideToolNames, toolNames } from "@/lib/base/tool-names";
 import { type Definition, definition } from "./definition";
 
+const known: string[] = [...toolNames, ...outsideToolNames, ...answerToolNames];
+
 /** Reads an agent's YAML. The server passes `findFaults` for the checks that are too heavy for a page. */
 export function readDefinition(
   yaml: string,
@@ -15,15 +17,28 @@ export function readDefinition(
     return { value: null, errors: [{ line: 1, message }], warnings: [] };
   }
   return readDocument(yaml, {
-    schema: definition,
+    schema: definition.transform(withToolsInLowerCase),
     // A typo inside a mission would lift a limit.
     tolerates: (path) => path[0] !== "mission",
     inspect: (read) => ({ errors: findFaults(read), warnings: unknownTools(read) }),
   });
 }
 
+/** Only the names of Reins's own tools, since an MCP server's may differ by case alone. */
+function withToolsInLowerCase(read: Definition): Definition {
+  const named = (tool: string): string => (known.includes(tool.toLowerCase()) ? tool.toLowerCase() : tool);
+  for (const tools of [read.tools, read.mission?.limits.allowed_tools]) {
+    tools?.splice(0, tools.length, ...tools.map(named));
+  }
+  for (const check of read.mission?.acceptance ?? []) {
+    if (check.type === "required_tool") {
+      check.tool = named(check.tool);
+    }
+  }
+  return read;
+}
+
 function unknownTools({ tools = [], mission }: Definition): Remark[] {
-  const known: string[] = [...toolNames, ...outsideToolNames, ...answerToolNames];
   const remark = (tool: string, path: Path): Remark[] =>
     known.includes(tool) || isMcpToolName(tool)
       ? []

@@ -70,6 +70,7 @@ describe("REST", () => {
     ["with curl's default type", '{"text":"é"}', { "content-type": "application/x-www-form-urlencoded" }],
     ["with no type", Buffer.from('{"text":"é"}'), {}],
     ["after a byte-order mark", '\ufeff{"text":"é"}', {}],
+    ["with comments and a trailing comma", '// A note\r\n{"text": "é", /* more */}', {}],
     ["with an id that is not the path's", '{"text":"é","id":"2"}', {}],
   ])("reads a body sent %s", async (_name, body, headers) => {
     expect(await post(body, headers)).toEqual({ status: 201, body: { id: "1", text: "é" } });
@@ -82,6 +83,8 @@ describe("REST", () => {
   test.each([
     ['{"text":', "not valid JSON"],
     ["text=hello", "not valid JSON"],
+    ['{"text":"a",\n"text":"b"}', 'Line 2: The key "text" is given twice'],
+    [Buffer.from('{"text":"é"}', "latin1"), "not UTF-8"],
     ["[]", "not a JSON object"],
     ["null", "not a JSON object"],
     ['{"text":1}', "text: expected string"],

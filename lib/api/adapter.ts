@@ -40,7 +40,7 @@ export function handlerOptions(): StandardHandlerOptions<CallContext> {
   return {
     interceptors: [
       ({ next, ...call }) => {
-        const body = (): Promise<object> => readJson(call.context.request).catch(throwApiError);
+        const body = (): Promise<unknown> => readJson(call.context.request).catch(throwApiError);
         return next({ ...call, request: { ...call.request, body } });
       },
     ],

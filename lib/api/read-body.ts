@@ -1,11 +1,23 @@
-import { parse as parseExactly } from "lossless-json";
-import { messageOf, ReinsError } from "@/lib/base/errors";
+import { LosslessNumber } from "lossless-json";
+import { z } from "zod";
+import { ReinsError } from "@/lib/base/errors";
 import { formatBytes, limits } from "@/lib/base/limits";
-import { nestsDeeperThan } from "@/lib/base/nesting";
+import { mend } from "@/lib/base/mend";
+import { parseLooseJson } from "@/lib/base/parse-json";
+import { describeFinding, lineFinder } from "@/lib/base/read-document";
+import { OverLimit, plainValue, TextFault, type Written, type WrittenScalar } from "@/lib/base/written";
+import { experiment } from "@/lib/goals/experiment";
+import { tasks } from "@/lib/goals/tasks";
 import { REST_PREFIX } from "./addresses";
 
 /** Its numbers are written to other systems, so they keep every digit. */
 const EXACT_ROUTE = `${REST_PREFIX}/undo/changes`;
+
+/** People keep these in files, so they are read as files are. The rest of a body must have the types that it is due. */
+const filed = z.object({ tasks, experiment }).partial();
+
+/** MCP holds an operation's input further in. */
+const withFiled = filed.extend({ params: z.object({ arguments: filed.optional() }).optional() });
 
 /** Refuses a body as soon as it is known to be over the limit, whether or not it declared its length. */
 export async function readBody(request: Request): Promise<Buffer<ArrayBuffer>> {
@@ -45,23 +57,37 @@ function discard(body: ReadableStream<Uint8Array>): void {
   body.pipeTo(new WritableStream()).catch(() => undefined);
 }
 
-function parse(json: string, exact: boolean): unknown {
+function decode(bytes: Buffer): string {
   try {
-    return exact ? parseExactly(json) : JSON.parse(json);
-  } catch (error) {
-    throw new ReinsError("invalid_input", `The body is not valid JSON: ${messageOf(error)}. Send a JSON object.`);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new ReinsError("invalid_input", "The body is not UTF-8 text. Send it as UTF-8.");
   }
 }
 
-/** Every body is JSON, whatever its content type says. An empty one is an object with no fields. */
-export async function readJson(request: Request): Promise<object> {
-  const json = new TextDecoder().decode(await readBody(request));
-  if (nestsDeeperThan(json, limits.nestingDepth)) {
-    throw new ReinsError("invalid_input", `The body is over the nesting limit of ${limits.nestingDepth}. Flatten it.`);
+function parse(json: string): Written {
+  try {
+    return parseLooseJson(json.trim() === "" ? "{}" : json);
+  } catch (error) {
+    if (!(error instanceof TextFault)) {
+      throw error;
+    }
+    const cause = describeFinding({ line: lineFinder(json)(error.offset), message: error.message });
+    const verdict = error instanceof OverLimit ? "is too much to read" : "is not valid JSON";
+    throw new ReinsError("invalid_input", `The body ${verdict}. ${cause}`);
   }
-  const value = json.trim() === "" ? {} : parse(json, new URL(request.url).pathname === EXACT_ROUTE);
-  if (typeof value !== "object" || value === null || Array.isArray(value)) {
+}
+
+function withEveryDigit({ value, spelling }: WrittenScalar): unknown {
+  return typeof value === "number" ? new LosslessNumber(spelling) : value;
+}
+
+/** Every body is JSON, whatever its content type says. An empty one is an object with no fields. */
+export async function readJson(request: Request): Promise<unknown> {
+  const written = parse(decode(await readBody(request)));
+  if (written.kind !== "map") {
     throw new ReinsError("invalid_input", 'The body is not a JSON object. Send one, such as {"name": "value"}.');
   }
-  return value;
+  const isExact = new URL(request.url).pathname === EXACT_ROUTE;
+  return isExact ? plainValue(written, withEveryDigit) : mend(written, withFiled).root;
 }

@@ -8,6 +8,7 @@ export const limits = {
   agentFileBytes: MB,
   promptBytes: 256 * KB,
   nestingDepth: 64,
+  /** In JSON, only values count. */
   yamlTokens: 250_000,
   yamlAliasBytes: MB,
   tasksPerGoal: 2000,

@@ -4,6 +4,7 @@ import {
   Composer,
   CST,
   isAlias,
+  isCollection,
   isMap,
   isScalar,
   isSeq,
@@ -15,27 +16,17 @@ import {
   type YAMLMap,
 } from "yaml";
 import { formatBytes, limits } from "./limits";
-
-/** A value with the offset at which it is written. An alias shares the parts of its anchor. */
-export type Written = { offset: number } & (
-  | { kind: "scalar"; value: unknown; spelling: string }
-  | { kind: "list" | "map"; parts: Map<string, Written>; height: number }
-);
-
-export class YamlFault extends Error {
-  constructor(
-    readonly offset: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
+import { collection, givenTwice, OverLimit, type Parts, TextFault, tooDeep, type Written } from "./written";
 
 export type Doubt = { offset: number; message: string };
 
-type Expansion = { anchors: Map<string, { written: Written; size: number }>; size: number; doubts: Doubt[] };
+type Expansion = {
+  anchors: Map<string, { written: Written; size: number }>;
+  size: number;
+  doubts: Doubt[];
+  isBracketed: boolean;
+};
 
-const TOO_DEEP = `It is nested deeper than the limit of ${limits.nestingDepth} levels`;
 const QUOTE_IT = "If this is meant as text, put it in quotes";
 const TAB = "Tabs are not allowed as indentation. Indent this line with spaces";
 const NO_BREAK_SPACE = "This line has a no-break space, which YAML takes for a letter. Type a plain space there";
@@ -46,25 +37,26 @@ const DEEPEST_STACK = limits.nestingDepth + 2;
 /** Lexemes that cost next to nothing, and the marker that comes before a plain scalar. */
 const UNCOUNTED = new Set(["space", "newline", "scalar"]);
 
-/** Reads one YAML 1.2 document of JSON's types, in time and memory that are bounded, or throws a `YamlFault`. */
-export function parseYaml(text: string, onNewLine: (offset: number) => void): { written: Written; doubts: Doubt[] } {
+/** Reads one YAML 1.2 document of JSON's types, in time and memory that are bounded, or throws a `TextFault`. */
+export function parseYaml(text: string): { written: Written; doubts: Doubt[] } {
   const composer = new Composer({ schema: "core", merge: false, resolveKnownTags: false, uniqueKeys: false });
   let root: ParsedNode | null = null;
-  for (const { errors, warnings, contents, range } of composer.compose(tokensOf(text, onNewLine), true, text.length)) {
+  for (const { errors, warnings, contents, range } of composer.compose(tokensOf(text), true, text.length)) {
     const fault = errors[0] ?? warnings[0];
     if (fault) {
-      throw new YamlFault(fault.pos[0], causeOf(fault, text));
+      throw new TextFault(fault.pos[0], causeOf(fault, text));
     }
     if (isScalar(contents) && contents.value === null) {
       continue;
     }
     if (root && contents) {
-      throw new YamlFault(range[0], "A second document starts here. Give one at a time");
+      throw new TextFault(range[0], "A second document starts here. Give one at a time");
     }
     root ??= contents;
   }
   const doubts: Doubt[] = [];
-  return { written: expand(root, { anchors: new Map(), size: 0, doubts }), doubts };
+  const isBracketed = isCollection(root) && root.flow === true;
+  return { written: expand(root, { anchors: new Map(), size: 0, doubts, isBracketed }), doubts };
 }
 
 function causeOf({ code, message, pos: [offset] }: YAMLError, text: string): string {
@@ -84,23 +76,22 @@ function plainCauseAt(offset: number, text: string): string | undefined {
   return /^ *\t/.test(line) ? TAB : undefined;
 }
 
-function* tokensOf(text: string, onNewLine: (offset: number) => void): Generator<CST.Token> {
-  const parser = new Parser(onNewLine);
+function* tokensOf(text: string): Generator<CST.Token> {
+  const parser = new Parser();
   let count = 0;
-  onNewLine(0);
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) {
       if (token.type === "error") {
-        throw new YamlFault(token.offset, plainCauseAt(token.offset, text) ?? token.message);
+        throw new TextFault(token.offset, plainCauseAt(token.offset, text) ?? token.message);
       }
       yield token;
     }
     count += UNCOUNTED.has(CST.tokenType(lexeme) ?? "") ? 0 : 1;
     if (parser.stack.length > DEEPEST_STACK) {
-      throw new YamlFault(parser.offset, TOO_DEEP);
+      throw tooDeep(parser.offset);
     }
     if (count > limits.yamlTokens) {
-      throw new YamlFault(parser.offset, `It is over the limit of ${limits.yamlTokens} keys, values and marks`);
+      throw new OverLimit(parser.offset, `It is over the limit of ${limits.yamlTokens} keys, values and marks`);
     }
   }
   yield* parser.end();
@@ -130,8 +121,11 @@ function expand(node: ParsedNode | null, expansion: Expansion): Written {
   return written;
 }
 
-function scalar({ value, source, type, comment, range }: Scalar.Parsed, { doubts }: Expansion): Written {
+function scalar({ value, source, type, comment, range }: Scalar.Parsed, { doubts, isBracketed }: Expansion): Written {
   const [offset] = range;
+  if (isBracketed && type === "PLAIN" && /(^|\s)\/[/*]/.test(source)) {
+    throw new TextFault(offset, `With keys that are not in double quotes, a comment starts with #. ${QUOTE_IT}`);
+  }
   if (type === "PLAIN" && typeof value === "string" && /^\w/.test(comment ?? "")) {
     doubts.push({ offset, message: `From the # on, this line is a comment. ${QUOTE_IT}` });
   }
@@ -143,40 +137,32 @@ function scalar({ value, source, type, comment, range }: Scalar.Parsed, { doubts
 function resolve(name: string, offset: number, expansion: Expansion): Written {
   const anchor = expansion.anchors.get(name);
   if (!anchor) {
-    throw new YamlFault(offset, `No anchor "${name.slice(0, 100)}" is complete before this alias. ${QUOTE_IT}`);
+    throw new TextFault(offset, `No anchor "${name.slice(0, 100)}" is complete before this alias. ${QUOTE_IT}`);
   }
   expansion.size += anchor.size;
   if (expansion.size > limits.yamlAliasBytes) {
-    throw new YamlFault(offset, `Its aliases expand past the limit of ${formatBytes(limits.yamlAliasBytes)}`);
+    throw new OverLimit(offset, `Its aliases expand past the limit of ${formatBytes(limits.yamlAliasBytes)}`);
   }
   return anchor.written;
 }
 
-function collection(kind: "list" | "map", offset: number, parts: Map<string, Written>): Written {
-  const below = [...parts.values()].reduce((most, part) => Math.max(most, "height" in part ? part.height : 0), 0);
-  if (below >= limits.nestingDepth) {
-    throw new YamlFault(offset, TOO_DEEP);
-  }
-  return { kind, offset, parts, height: below + 1 };
-}
-
 /** Each entry stands at its key. A map's own keys win over merged ones, and an earlier merge over a later one. */
-function entriesOf(map: YAMLMap.Parsed, expansion: Expansion): Map<string, Written> {
-  const own = new Map<string, Written>();
+function entriesOf(map: YAMLMap.Parsed, expansion: Expansion): Parts {
+  const own: Parts = new Map();
   const merged: [string, Written][][] = [];
   for (const pair of map.items) {
     const key = expand(pair.key, expansion);
     const value = { ...expand(pair.value, expansion), offset: key.offset };
     if (key.kind !== "scalar") {
-      throw new YamlFault(key.offset, `A key cannot be a list or a map. ${QUOTE_IT}`);
+      throw new TextFault(key.offset, `A key cannot be a list or a map. ${QUOTE_IT}`);
     }
     const isPlain = isScalar(pair.key) && pair.key.type === "PLAIN";
     // Such a line looks indented, and would be read as an unknown key further out.
     if (isPlain && key.spelling.startsWith("\u00a0")) {
-      throw new YamlFault(key.offset, NO_BREAK_SPACE);
+      throw new TextFault(key.offset, NO_BREAK_SPACE);
     }
     if (own.has(key.spelling)) {
-      throw new YamlFault(key.offset, `The key "${key.spelling.slice(0, 100)}" is given twice. Keep one`);
+      throw givenTwice(key);
     }
     if (isPlain && key.spelling === "<<") {
       merged.push(mergedEntries(value));
@@ -193,24 +179,8 @@ function entriesOf(map: YAMLMap.Parsed, expansion: Expansion): Map<string, Writt
 function mergedEntries(value: Written): [string, Written][] {
   return (value.kind === "list" ? [...value.parts.values()] : [value]).flatMap((source) => {
     if (source.kind !== "map") {
-      throw new YamlFault(source.offset, "Only a map, or a list of maps, can be merged with <<");
+      throw new TextFault(source.offset, "Only a map, or a list of maps, can be merged with <<");
     }
     return [...source.parts];
   });
-}
-
-/** Nothing in the result is shared, so a change to one use of an anchor leaves the others alone. */
-export function plainValue(written: Written): unknown {
-  if (written.kind === "scalar") {
-    return written.value;
-  }
-  const entries = [...written.parts].map(([key, part]) => [key, plainValue(part)] as const);
-  return written.kind === "map" ? Object.fromEntries(entries) : entries.map(([, value]) => value);
-}
-
-/** What is written at `path` or, where the text stops short of it, the last thing on the way. */
-export function writtenAt(root: Written, path: readonly PropertyKey[]): Written {
-  const [key, ...rest] = path;
-  const part = key === undefined || root.kind === "scalar" ? undefined : root.parts.get(String(key));
-  return part ? writtenAt(part, rest) : root;
 }

@@ -3,12 +3,17 @@ import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { z } from "zod";
 import { closedObject } from "./closed-object";
+import { slug } from "./ids";
 import { describeFinding, readDocument } from "./read-document";
 
 const step = closedObject({
   name: z.string().optional(),
   count: z.int().optional(),
   speed: z.enum(["fast", "slow"]).optional(),
+  word: slug.optional(),
+  on: z.boolean().optional(),
+  wait_ms: z.int().optional(),
+  wait_minutes: z.number().optional(),
 });
 const schema = closedObject({ first: step.optional(), steps: z.array(step).optional() });
 
@@ -28,6 +33,11 @@ describe("a value with one meaning", () => {
     ['first: {count: " 5"}', { count: 5 }],
     ['first: {speed: "FAST "}', { speed: "fast" }],
     ["---\nfirst: {}\n---\n", {}],
+    ['first: {word: " a "}', { word: "a" }],
+    ["first: {on: No}", { on: false }],
+    ['first: {on: "true"}', { on: true }],
+    ["first: {wait_ms: 2 min, wait_minutes: 90s}", { wait_ms: 120_000, wait_minutes: 1.5 }],
+    ['/* a */ {"first": {"name": 4.10 // b\r\n, "count": 1, # c\n},}', { name: "4.10", count: 1 }],
   ])("is taken from %j", (text, first) => {
     expect(read(text)).toEqual({ value: { first }, errors: [], warnings: [] });
   });
@@ -57,6 +67,16 @@ describe("a fault", () => {
     ["first:\u00a0{}\nsteps: []", "Line 1: This line has a no-break space"],
     ["first:\n  name: a\n\u00a0\u00a0count: 1", "Line 3: This line has a no-break space"],
     ["first: {}\n]", "Line 2: Unexpected"],
+    ["first:\n  wait_ms: 2M", "Line 2: first.wait_ms: Give a number with no unit"],
+    ["{first:\n {name: 1 // one\n}}", "Line 2: With keys that are not in double quotes, a comment starts with #"],
+    ['{"first":\n{"name": "C:\\apps"}}', "Line 2: This text lacks its closing quote, or an escape"],
+    ['{"first":\n{"name": "a\nb"}}', "Line 2: This text lacks its closing quote, or an escape"],
+    [
+      '{"first":\n{"name": “a”}}',
+      "Line 2: JSON needs a value, such as a number or text in quotes, here, but it has “a”}}. Use straight",
+    ],
+    ['{"first": {}\n"steps": []}', 'Line 2: JSON needs a comma or } here, but it has "steps":'],
+    ['{"first": {},\n"first": {}}', 'Line 2: The key "first" is given twice'],
     ["# nothing", "Line 1: It is empty."],
   ])("in %j is named at its line", (text, message) => {
     expect(errorsIn(text)).toEqual([expect.stringContaining(message)]);
@@ -100,6 +120,8 @@ describe("hostile text", () => {
     ["a bomb of merges", bomb("{}", (aliases) => `{<<: [${aliases}]}`), "aliases expand"],
     ["a long text many times over", `a: &a ${"x".repeat(500_000)}\nb: [*a, *a, *a]`, "aliases expand"],
     ["an anchor inside itself", "a: &a [*a]", "No anchor"],
+    ["deep JSON", '{"a":'.repeat(100_000), "nesting limit of 64"],
+    ["a megabyte of JSON values", `{"a": [${"1,".repeat(500_000)}]}`, "limit of 250000"],
     ["a megabyte of values", `[${"1,".repeat(500_000)}]`, "limit of 250000"],
   ])("is refused: %s", (_name, text, message) => {
     expect(readAny(text).errors).toEqual([{ line: expect.any(Number), message: expect.stringContaining(message) }]);

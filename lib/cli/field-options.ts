@@ -62,9 +62,9 @@ export function fieldOptions(operation: Operation): Option[] {
   return operation.method === "GET" || operation.fields.length === 0 ? options : [...options, data];
 }
 
-async function fieldValue({ name, kind }: Field, given: unknown): Promise<unknown> {
+async function fieldValue({ name, kind, shape }: Field, given: unknown): Promise<unknown> {
   if (kind === "document") {
-    return readDocumentOption(`--${kebab(name)}`, String(given));
+    return readDocumentOption(`--${kebab(name)}`, String(given), shape);
   }
   return kind === "text" && given === STANDARD_INPUT ? readText(STANDARD_INPUT) : given;
 }
@@ -73,10 +73,9 @@ export async function inputFrom(operation: Operation, options: Row): Promise<Row
   if (Object.values(options).filter((value) => value === STANDARD_INPUT).length > 1) {
     throw new ReinsError("invalid_input", 'Only one option can read standard input. Give "-" once.');
   }
-  const input = typeof options.data === "string" ? await readDocumentOption("--data", options.data) : {};
-  if (!isRow(input)) {
-    throw new ReinsError("invalid_input", '--data: Give fields by name, such as {"title": "Fix it"}.');
-  }
+  const keys = Object.fromEntries(operation.fields.map(({ name, shape }) => [name, shape]));
+  const data = typeof options.data === "string" ? await readDocumentOption("--data", options.data, { keys }) : {};
+  const input = isRow(data) ? data : {};
   for (const field of offered(operation)) {
     const given = options[new Option(`--${kebab(field.name)}`).attributeName()];
     if (given !== undefined) {

@@ -1,5 +1,6 @@
 // What `reins` knows of each operation. It is read out of the OpenAPI document when the command is built.
 import { z } from "zod";
+import type { Shape } from "./field-shape";
 
 /** How an option's text becomes a value. A `list` holds words, and a `document` is YAML or JSON. */
 export type FieldKind = "text" | "number" | "boolean" | "list" | "document";
@@ -12,6 +13,7 @@ export type Field = {
   description: string;
   /** The names inside a document, or inside each of its items. */
   keys: string[];
+  shape: Shape;
 };
 
 export type Operation = {
@@ -38,6 +40,9 @@ const jsonSchema = z.object({
   },
   get items(): z.ZodOptional<typeof jsonSchema> {
     return jsonSchema.optional();
+  },
+  get additionalProperties(): z.ZodOptional<z.ZodUnion<readonly [z.ZodBoolean, typeof jsonSchema]>> {
+    return z.union([z.boolean(), jsonSchema]).optional();
   },
   get properties(): z.ZodOptional<z.ZodRecord<z.ZodString, typeof jsonSchema>> {
     return z.record(z.string(), jsonSchema).optional();
@@ -91,6 +96,28 @@ function kindOf(schema: JsonSchema): FieldKind {
   return [kind, ...others].includes("text") ? "text" : "document";
 }
 
+function shapeOf(schema: JsonSchema): Shape {
+  const [form, ...others] = formsOf(schema);
+  if (!form || others.length > 0) {
+    return "any";
+  }
+  const { items, properties, additionalProperties } = form;
+  if (items) {
+    return { items: shapeOf(items) };
+  }
+  if (properties) {
+    return { keys: Object.fromEntries(Object.entries(properties).map(([key, part]) => [key, shapeOf(part)])) };
+  }
+  if (typeof additionalProperties === "object") {
+    return { values: shapeOf(additionalProperties) };
+  }
+  const kind = kindOfForm(form);
+  if (kind === "text" && form.enum) {
+    return { choices: form.enum.map(String) };
+  }
+  return kind === "list" || kind === "document" ? "any" : kind;
+}
+
 function fieldOf(name: string, schema: JsonSchema, required: boolean): Field {
   const forms = formsOf(schema).flatMap((form) => (form.items ? formsOf(form.items) : form));
   const literals = forms.map(literalsOf);
@@ -103,6 +130,7 @@ function fieldOf(name: string, schema: JsonSchema, required: boolean): Field {
     choices: literals.every((list) => list.length > 0) ? literals.flat().map(String) : [],
     description: notes.flatMap((note) => note?.replace(/\.$/, "") ?? []).join(". "),
     keys: [...new Set(forms.flatMap((form) => Object.keys(form.properties ?? {})))],
+    shape: shapeOf(schema),
   };
 }
 

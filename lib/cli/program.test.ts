@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { describeApi } from "@/lib/api/openapi";
 import { router } from "@/lib/api/router";
+import { limits } from "@/lib/base/limits";
 import { scratchFolder } from "@/lib/testing/repository";
 import { findOperation } from "./client";
 import { kebab } from "./field-options";
@@ -86,7 +87,42 @@ describe("options become input", () => {
     expect(input).toMatchObject({ tasks: [{ id: "a" }] });
   });
 
+  it("a document's values are read as their fields are due", async () => {
+    const goal = saved(
+      "title: 007\nsettings: {target: Direct, require_tests: yes}\nbudget: {max_duration_ms: 2 min}\n" +
+        "tasks: [{id: 1.10, prompt: 12345678901234567890}]",
+    );
+    const experiment = saved("strategy: Multi_Model\nforks: [{llm: {model: 4.10, max_tokens: '5'}}]");
+    expect(await inputOf("goals.create", "--data", goal, "--experiment", experiment)).toEqual({
+      title: "007",
+      settings: { target: "direct", require_tests: true },
+      budget: { max_duration_ms: 120_000 },
+      tasks: [{ id: "1.10", prompt: "12345678901234567890" }],
+      experiment: { strategy: "multi_model", forks: [{ llm: { model: "4.10", max_tokens: 5 } }] },
+    });
+  });
+
+  it("any text and any plain number reach their fields as they were typed", async () => {
+    const text = fc.string({ unit: "grapheme" }).filter((typed) => typed !== "-");
+    await fc.assert(
+      fc.asyncProperty(text, fc.integer({ min: 0, max: 10 ** 9 }), async (name, thousandths) => {
+        const days = thousandths / 1000;
+        const input = await inputOf("tokens.create", `--name=${name}`, "--expires-in-days", ` ${days} `);
+        expect(input).toEqual({ name, expires_in_days: days });
+      }),
+    );
+  });
+
   it.each([
+    [["--budget", saved("\nmax_cost_usd: $5")], /saved: Line 2: max_cost_usd: Give a number with no unit/],
+    [["--tasks", saved(" ".repeat(limits.requestBytes + 1))], /request limit of 10 MB/],
+    [["--tasks", saved("- {id: a, prompt: Go}\n".repeat(2001))], /limit of 2000 tasks/],
+    [
+      ["--tasks", saved(`[{"id": "a", "prompt": "${"é".repeat(limits.promptBytes / 2 + 1)}"}]`)],
+      /prompt limit of 256 KB/,
+    ],
+    [["--data", "[".repeat(65) + "]".repeat(65)], /nesting limit of 64/],
+    [["--data", saved(`a: &a ${"x".repeat(600_000)}\nb: [*a, *a]`)], /aliases expand past the limit of 1 MB/],
     [["--tasks", saved("tasks: [{id: a, prompt: Go}]\ntitle: All")], /Line 2: .*whole goal with --data/],
     [["--budget", saved("max_cost_usd: 1\nmax_cost_usd: 2")], /saved: Line 2/],
     [["--budget", saved(Buffer.from("\uFEFFmax_cost_usd: 1", "utf16le"))], /Save it as UTF-8/],
