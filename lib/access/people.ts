@@ -8,6 +8,7 @@ import type { Actor } from "./actor";
 import { recordAccess } from "./record-access";
 import { can, inOrder, type Role, roles } from "./roles";
 import type { PersonView, WayIn } from "./schema";
+import { shutOut } from "./shut-out";
 import { signInProviders } from "./sign-in-providers";
 import { adminsWhoCanSignIn, loadPerson } from "./users";
 
@@ -78,14 +79,9 @@ export function changeRoles(actor: Actor, id: string, given: Role[]): Promise<Pe
 export function removePerson(actor: Actor, id: string): Promise<PersonView> {
   return transact(async (tx) => {
     const person = await loadPerson(tx, id);
-    const now = new Date();
     await keepOnly(tx, person, ["viewer"]);
-    await tx.user.update({ where: { id }, data: { removedAt: now, passwordHash: null } });
-    await tx.session.deleteMany({ where: { userId: id } });
-    await tx.identity.deleteMany({ where: { userId: id } });
-    await tx.recipient.deleteMany({ where: { userId: id } });
-    await tx.accessLink.deleteMany({ where: { email: person.email } });
-    await tx.apiToken.updateMany({ where: { userId: id, revokedAt: null }, data: { revokedAt: now } });
+    await tx.user.update({ where: { id }, data: { removedAt: new Date(), passwordHash: null } });
+    await shutOut(tx, person);
     recordAccess(tx, actor, "removed", person.email);
     return getPerson(actor, id, tx);
   });

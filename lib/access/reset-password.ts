@@ -7,6 +7,7 @@ import type { Actor } from "./actor";
 import { parseForm } from "./forms";
 import { recordAccess } from "./record-access";
 import { passwordReset, type ResetLink } from "./schema";
+import { shutOut } from "./shut-out";
 import { BOOTSTRAP_EMAIL, loadPerson } from "./users";
 
 async function issueReset(tx: Tx, { email }: User, by?: Actor): Promise<ResetLink> {
@@ -35,13 +36,11 @@ export async function resetPasswordOnServer(email: string): Promise<string> {
   return (await issued.finally(closeDatabase)).url;
 }
 
-/** A reset is for an account that is lost or in the wrong hands, so it closes every earlier way to sign in. */
+/** A reset is for an account that is lost or in the wrong hands, so nothing that it had before goes on working. */
 export async function resetPassword(given: unknown): Promise<User> {
-  return redeemLink("reset", parseForm(passwordReset, given), async (tx, { id, email }, passwordHash) => {
+  return redeemLink("reset", parseForm(passwordReset, given), async (tx, { email }, passwordHash) => {
     const person = await tx.user.update({ where: { email }, data: { passwordHash } });
-    await tx.session.deleteMany({ where: { userId: person.id } });
-    await tx.identity.deleteMany({ where: { userId: person.id } });
-    await tx.accessLink.delete({ where: { id } });
+    await shutOut(tx, person);
     recordAccess(tx, { id: person.id, via: "web" }, "password_reset", email);
     return person;
   });

@@ -17,7 +17,9 @@ export default async function ResetPasswordPage({ searchParams }: Props): Promis
   }
   return (
     <>
-      <AuthHeading title="Set a new password">Every other browser will be signed out.</AuthHeading>
+      <AuthHeading title="Set a new password">
+        This signs out every other browser, revokes your API tokens and turns off your notifications.
+      </AuthHeading>
       <ResetPasswordForm token={token} email={link.email} />
     </>
   );
