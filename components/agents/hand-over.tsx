@@ -23,7 +23,7 @@ export function HandOver({ agent: { id, name, owner } }: { agent: AgentSummary }
       action="Change the owner"
       onConfirm={(data) => client.agents.handOver({ id, user_id: textIn(data, "user_id") ?? owner.id })}
     >
-      <PersonSelect label="Owner" permission="agents.freeze_own" initial={owner.id} />
+      <PersonSelect label="Owner" permission="read" initial={owner.id} />
     </Confirm>
   );
 }

@@ -1,8 +1,8 @@
 "use client";
 
 import { createContext, use } from "react";
-import { type Actor, ownerRefusal } from "@/lib/access/actor";
-import { can, type Permission, roleNeeded } from "@/lib/access/roles";
+import { type Actor, may, ownerRefusal } from "@/lib/access/actor";
+import { type Permission, roleNeeded } from "@/lib/access/roles";
 
 export const ActorContext = createContext<Actor | null>(null);
 
@@ -16,8 +16,8 @@ export function useActor(): Actor {
 
 /** Why the signed-in person may not do this, or nothing when they may. The server checks again. */
 export function useRefusal(permission: Permission | undefined): string | undefined {
-  const roles = use(ActorContext)?.roles ?? [];
-  return permission === undefined || can(roles, permission) ? undefined : roleNeeded(permission);
+  const actor = use(ActorContext);
+  return permission === undefined || (actor && may(actor, permission)) ? undefined : roleNeeded(permission);
 }
 
 /** The same for what an owner may do, and anyone else only with `permission`. */

@@ -1,5 +1,5 @@
 import { ReinsError } from "@/lib/base/errors";
-import { can, type Permission, type Role, roleNeeded } from "./roles";
+import { can, ownersRights, type Permission, type Role, roleNeeded } from "./roles";
 
 /** The person behind a request, with the roles that this request may use. */
 export type Actor = {
@@ -10,12 +10,18 @@ export type Actor = {
   via: "web" | "api" | "cli" | "mcp";
   /** When the request's API token expires, if it does. */
   expiresAt?: Date;
+  /** Whether the request is held to less than the person may do: by its token's roles, or as an assistant's. */
+  narrowed?: boolean;
   /** The session, when the request came from a browser. */
   sessionId?: string;
 };
 
+export function may({ roles, narrowed }: Actor, permission: Permission): boolean {
+  return can(roles, permission) || (ownersRights.includes(permission) && !narrowed);
+}
+
 export function requirePermission(actor: Actor, permission: Permission): void {
-  if (!can(actor.roles, permission)) {
+  if (!may(actor, permission)) {
     throw new ReinsError("forbidden", `${roleNeeded(permission)} Ask an admin, or use a token that has it.`);
   }
 }

@@ -37,6 +37,9 @@ const holders = {
 
 export type Permission = keyof typeof holders;
 
+/** An owner needs no role for these. The table then says only which narrowed tokens still act as the owner. */
+export const ownersRights: Permission[] = ["goals.cancel_own", "agents.freeze_own", "agents.hand_over_own"];
+
 export function rolesWith(permission: Permission): Role[] {
   return [...holders[permission], "admin"];
 }

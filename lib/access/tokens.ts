@@ -47,7 +47,10 @@ export async function tokenActor(secret: string): Promise<Actor> {
   if (!token || status !== "active") {
     throw new ReinsError("unauthenticated", `This API token is ${status}. Create one in Settings.`);
   }
-  return { ...actorOf(token.user, "api"), roles: rolesInForce(token), expiresAt: token.expiresAt ?? undefined };
+  const person = actorOf(token.user, "api");
+  const inForce = rolesInForce(token);
+  const narrowed = !person.roles.every((held) => covers(inForce, held));
+  return { ...person, roles: inForce, narrowed, expiresAt: token.expiresAt ?? undefined };
 }
 
 /** With no lifetime given, a token lasts as long as the one that makes it. */

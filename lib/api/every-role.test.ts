@@ -19,7 +19,8 @@ const EVERYONE = "viewer member reviewer release_manager";
 const EXPECTED = {
   [EVERYONE]: `
     POST /tokens, DELETE /tokens/{id}, POST /me/password, PUT /proposals/{id}/viewed,
-    POST /devices, DELETE /devices/{id}, POST /devices/{id}/test`,
+    POST /devices, DELETE /devices/{id}, POST /devices/{id}/test,
+    POST /goals/{id}/cancel, POST /agents/{id}/freeze, POST /agents/{id}/hand-over`,
   member: `
     PUT /agents/{id}, POST /jobs/{id}/retry,
     POST /goals, PATCH /goals/{id}, POST /goals/{id}/start, POST /goals/{id}/continue, POST /goals/{id}/signals,
@@ -42,11 +43,9 @@ const EXPECTED = {
     POST /questions/{id}/answer, POST /proposals/{id}/assign, GET /undo/resources/{id}/content,
     POST /undo/changes, POST /undo/changes/{id}/preview, GET /undo/changes/{id}/comparison`,
   "member release_manager": `
-    POST /runs, POST /runs/{id}/cancel, POST /runs/{id}/continue, POST /agents/{id}/freeze, POST /agents/{id}/hand-over`,
+    POST /runs, POST /runs/{id}/cancel, POST /runs/{id}/continue`,
   "reviewer release_manager": `
     POST /regression-checks/{id}/run, POST /releases/{id}/regression-checks/run, GET /audit, GET /audit/export`,
-  "member reviewer release_manager": `
-    POST /goals/{id}/cancel`,
   "": `
     PATCH /people/{id}, DELETE /people/{id}, POST /people/{id}/reset-link,
     GET /invitations, GET /invitations/{id}, POST /invitations, DELETE /invitations/{id},

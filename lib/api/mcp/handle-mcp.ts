@@ -35,7 +35,7 @@ function instructions(): string {
 
 /** An offered operation lets an admin do more, such as loosen a gate. So an assistant is at most a member. */
 function assistantOf(owner: Actor): Actor {
-  return { ...owner, via: "mcp", roles: sharedRoles(owner.roles, ["viewer", "member"]) };
+  return { ...owner, via: "mcp", narrowed: true, roles: sharedRoles(owner.roles, ["viewer", "member"]) };
 }
 
 async function callTool(actor: Actor, { procedure }: Offer, input: unknown): Promise<CallToolResult> {
