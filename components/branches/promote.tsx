@@ -28,7 +28,12 @@ export function Promote({ projectId, candidate, onStart }: PromoteProps): ReactN
   return (
     <Confirm
       trigger={
-        <Button variant="primary" permission="branches.promote" onClick={() => setSeen(candidate)}>
+        <Button
+          variant="primary"
+          permission="branches.promote"
+          refusal={candidate.promotion_refusal}
+          onClick={() => setSeen(candidate)}
+        >
           <ArrowUpToLine />
           Promote
         </Button>

@@ -32,6 +32,7 @@ function Contenders({ comparison }: { comparison: Comparison }): ReactNode {
           key={contender.unit.id}
           contender={contender}
           hasWon={contender.unit.id === comparison.pick?.unit_id}
+          refusal={comparison.approval_refusal}
           onPick={({ currentTarget }) => setPicking({ winner: contender, opener: currentTarget })}
         />
       ))}

@@ -99,10 +99,10 @@ function Heading({ contender: { unit, name, model }, hasWon }: Of & { hasWon: bo
   );
 }
 
-type ContenderCardProps = Of & { hasWon: boolean; onPick: MouseEventHandler<HTMLElement> };
+type ContenderCardProps = Of & { hasWon: boolean; refusal: string | null; onPick: MouseEventHandler<HTMLElement> };
 
 /** Its parts are rows of the grid around it, so that they line up with those of its neighbours. */
-export function ContenderCard({ contender, hasWon, onPick }: ContenderCardProps): ReactNode {
+export function ContenderCard({ contender, hasWon, refusal, onPick }: ContenderCardProps): ReactNode {
   const { unit, name, summary, proposal, can_win } = contender;
   const runId = unit.run_ids.at(-1);
   return (
@@ -141,7 +141,13 @@ export function ContenderCard({ contender, hasWon, onPick }: ContenderCardProps)
           </ButtonLink>
         )}
         {can_win && (
-          <Button variant="primary" permission="proposals.decide" onClick={onPick} className="ml-auto">
+          <Button
+            variant="primary"
+            permission="proposals.decide"
+            refusal={refusal}
+            onClick={onPick}
+            className="ml-auto"
+          >
             <Trophy />
             Pick Winner
           </Button>

@@ -82,7 +82,11 @@ export function WaysForward(clash: Clash): ReactNode {
           <Way
             effect={`You settle each file in a three-way editor. The result lands on ${clash.branch}, with no agent.`}
           >
-            <ButtonLink href={`/conflicts/${clash.conflict.id}/resolve`} permission="proposals.decide">
+            <ButtonLink
+              href={`/conflicts/${clash.conflict.id}/resolve`}
+              permission="proposals.decide"
+              refusal={clash.proposal.approval_refusal}
+            >
               <PencilLine />
               Resolve manually
             </ButtonLink>

@@ -23,6 +23,8 @@ type Shared = {
   size?: keyof typeof sizes;
   /** Without it the button is disabled, and says which role it needs when it is hovered or pressed. */
   permission?: Permission;
+  /** Disables it as a missing permission does, for a reason other than a role. */
+  refusal?: string | null | undefined;
   className?: string;
 };
 
@@ -36,12 +38,7 @@ function look({ variant = "secondary", size = "md", className }: Shared): string
   );
 }
 
-export type ButtonProps = ComponentProps<"button"> &
-  Shared & {
-    pending?: boolean;
-    /** Disables it as a missing permission does, for a reason other than a role. */
-    refusal?: string | null | undefined;
-  };
+export type ButtonProps = ComponentProps<"button"> & Shared & { pending?: boolean };
 
 export function Button({ variant, size, permission, pending, className, children, ...rest }: ButtonProps): ReactNode {
   const { refusal: given, ...props } = rest;
@@ -72,14 +69,17 @@ export function Button({ variant, size, permission, pending, className, children
 
 type ButtonLinkProps = Shared & { href: string; "aria-label"?: string; children: ReactNode };
 
-export function ButtonLink({ href, variant, size, permission, className, ...props }: ButtonLinkProps): ReactNode {
-  if (useRefusal(permission)) {
-    return <Button variant={variant} size={size} permission={permission} className={className} {...props} />;
+export function ButtonLink({ href, variant, size, permission, className, ...rest }: ButtonLinkProps): ReactNode {
+  const { refusal: given, ...props } = rest;
+  const missingRole = useRefusal(permission);
+  const refusal = given ?? missingRole;
+  if (refusal) {
+    return <Button variant={variant} size={size} refusal={refusal} className={className} {...props} />;
   }
   return <Link href={href} className={look({ variant, size, className })} {...props} />;
 }
 
-type DownloadLinkProps = ComponentProps<"a"> & Omit<Shared, "permission">;
+type DownloadLinkProps = ComponentProps<"a"> & Omit<Shared, "permission" | "refusal">;
 
 /** A plain link, since a file is not a page for Next to go to. */
 export function DownloadLink({ variant, size, className, ...props }: DownloadLinkProps): ReactNode {

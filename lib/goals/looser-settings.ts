@@ -76,18 +76,28 @@ export async function refuseLooserAmendment(
   }
 }
 
+/** `given`, with the project's value wherever that is the stricter. `fields` says what changed. */
+export async function heldToProject(
+  reader: Reader,
+  projectId: string,
+  given: GoalSettings,
+): Promise<{ settings: GoalSettings; fields: string[] }> {
+  const floor = resolveSettings(await loadInstanceSettings(reader), (await loadProject(reader, projectId)).settings);
+  const fields: string[] = [];
+  let settings = given;
+  for (let name = looserSetting(settings, floor); name; name = looserSetting(settings, floor)) {
+    settings = { ...settings, [name]: floor[name] };
+    fields.push(`${name} = ${floor[name] ?? null}`);
+  }
+  return { settings, fields };
+}
+
 /** An ended goal's gates may be looser than its project's are now, and only an admin may reopen it with those. */
 export async function tightenToProject(tx: Tx, actor: Actor, goal: Goal): Promise<Goal> {
   if (goal.projectId === null || can(actor.roles, "projects.manage")) {
     return goal;
   }
-  const floor = resolveSettings(await loadInstanceSettings(tx), (await loadProject(tx, goal.projectId)).settings);
-  const fields: string[] = [];
-  let settings = settingsOf(goal);
-  for (let name = looserSetting(settings, floor); name; name = looserSetting(settings, floor)) {
-    settings = { ...settings, [name]: floor[name] };
-    fields.push(`${name} = ${floor[name] ?? null}`);
-  }
+  const { settings, fields } = await heldToProject(tx, goal.projectId, settingsOf(goal));
   if (fields.length === 0) {
     return goal;
   }

@@ -1,6 +1,7 @@
+import { type Actor, signatureOf } from "@/lib/access/actor";
 import type { Reader } from "@/lib/platform/db/connection";
 import { loadProject } from "@/lib/projects/project";
-import type { Goal } from "@/prisma/generated/client";
+import type { Goal, Proposal } from "@/prisma/generated/client";
 
 /**
  * Why this person may not approve a goal's work, whatever their roles. The project's setting is read now, so turning
@@ -17,5 +18,17 @@ export async function approvalRefusal(
   const { settings } = await loadProject(reader, projectId);
   return settings.require_other_approver
     ? `You started this goal, and "${projectId}" needs another person to approve its work.`
+    : null;
+}
+
+/** To promote work that no other person has approved is to approve it, which the starter of its goal may not do. */
+export async function promotionRefusal(reader: Reader, held: Proposal[], actor: Actor): Promise<string | null> {
+  const unseen = held.filter(({ byAgent, approvedBy }) => byAgent || approvedBy === signatureOf(actor));
+  const goal = await reader.goal.findFirst({
+    where: { id: { in: unseen.map(({ goalId }) => goalId) }, startedById: actor.id },
+    select: { title: true, startedById: true, projectId: true },
+  });
+  return goal && (await approvalRefusal(reader, goal, actor.id))
+    ? `You started "${goal.title}", and no other person has approved it. "${goal.projectId}" needs another person to promote it.`
     : null;
 }

@@ -1,9 +1,11 @@
 import { z } from "zod";
+import type { Actor } from "@/lib/access/actor";
 import { operation } from "@/lib/access/operation";
 import { byId } from "@/lib/base/ids";
 import { db, type Reader } from "@/lib/platform/db/connection";
 import { projectRow } from "@/lib/projects/project";
 import type { Goal, Proposal } from "@/prisma/generated/client";
+import { promotionRefusal } from "./approval-refusal";
 import { candidateProposals } from "./candidate";
 import { placementOf } from "./proposal";
 import { type CandidateView, candidateView, type QueueEntry, queueEntry } from "./schema";
@@ -15,7 +17,7 @@ export function openPromotion(reader: Reader, projectId: string): Promise<Goal |
   });
 }
 
-export async function showCandidate(projectId: string): Promise<CandidateView> {
+export async function showCandidate(projectId: string, reader?: Actor): Promise<CandidateView> {
   const { targetBranch } = await projectRow(db(), projectId);
   const proposals = await candidateProposals(db(), projectId);
   const goal = await openPromotion(db(), projectId);
@@ -27,6 +29,7 @@ export async function showCandidate(projectId: string): Promise<CandidateView> {
     target_branch: targetBranch,
     proposals: proposals.map(showProposal),
     promotion: promotion && showProposal(promotion),
+    promotion_refusal: reader ? await promotionRefusal(db(), proposals, reader) : null,
   };
 }
 
@@ -65,7 +68,7 @@ export const branchOperations = {
   })
     .input(byId)
     .output(candidateView)
-    .handler(({ input }) => showCandidate(input.id)),
+    .handler(({ input, context }) => showCandidate(input.id, context.actor)),
 
   queue: operation("read", {
     method: "GET",

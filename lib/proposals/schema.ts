@@ -151,6 +151,7 @@ export const candidateView = z.object({
   target_branch: z.string(),
   proposals: z.array(proposalView).describe("Oldest first"),
   promotion: proposalView.nullable().describe("The promotion that is under way or has stopped"),
+  promotion_refusal: z.string().nullable().describe("Why you may not promote it, whatever your roles"),
 });
 
 export type CandidateView = z.infer<typeof candidateView>;

@@ -47,7 +47,7 @@ function Heading({ conflict, proposal }: Clash): ReactNode {
 
 type SendProps = Clash & { files: Settlement[]; isReady: boolean; onSent: () => void };
 
-function Send({ conflict: { id }, branch, files, isReady, onSent }: SendProps): ReactNode {
+function Send({ conflict: { id }, proposal, branch, files, isReady, onSent }: SendProps): ReactNode {
   const router = useRouter();
 
   async function send(data: FormData): Promise<void> {
@@ -59,7 +59,7 @@ function Send({ conflict: { id }, branch, files, isReady, onSent }: SendProps): 
   return (
     <Confirm
       trigger={
-        <Button variant="primary" permission="proposals.decide" disabled={!isReady}>
+        <Button variant="primary" permission="proposals.decide" refusal={proposal.approval_refusal} disabled={!isReady}>
           <Check />
           Resolve
         </Button>

@@ -1,6 +1,6 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
+import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
 import { GitPullRequest, GitPullRequestArrow, Snowflake, Timer } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api, client } from "@/components/api/client";
@@ -129,6 +129,9 @@ function ApproveTogether({ goalId, proposals, onDone }: Reviews & { onDone: () =
 
 export function ReviewsCard({ goalId, proposals }: Reviews): ReactNode {
   const ofTasks = proposals.filter(({ gate }) => gate === "task");
+  // The rule is the same for all of a goal's proposals.
+  const input = ofTasks[1] ? ({ id: ofTasks[1].id, omit: "files" } as const) : skipToken;
+  const refusal = useQuery(api.proposals.get.queryOptions({ input })).data?.approval_refusal;
   const title = proposals.length === 1 ? "Ready for review" : `${proposals.length} proposals are ready for review`;
   return (
     <NeedCard icon={<GitPullRequest />} title={title}>
@@ -153,7 +156,11 @@ export function ReviewsCard({ goalId, proposals }: Reviews): ReactNode {
       {ofTasks.length > 1 && (
         <NeedActions>
           <FormDialog
-            trigger={<Button permission="proposals.decide">Approve together</Button>}
+            trigger={
+              <Button permission="proposals.decide" refusal={refusal}>
+                Approve together
+              </Button>
+            }
             title="Approve together"
             description="These commits join the goal's combined work, which is reviewed again before it reaches the target. If one has changed, none is approved."
           >

@@ -7,6 +7,7 @@ import { type Tx, transact } from "@/lib/platform/db/transact";
 import { loadInstanceSettings } from "@/lib/projects/instance-settings";
 import { loadProject, type Project } from "@/lib/projects/project";
 import { type GoalSettings, resolveSettings } from "@/lib/projects/settings";
+import { promotionRefusal } from "@/lib/proposals/approval-refusal";
 import { openPromotion } from "@/lib/proposals/branch-operations";
 import { candidateHead, candidateProposals } from "@/lib/proposals/candidate";
 import { draftProposal } from "@/lib/proposals/draft-proposal";
@@ -80,6 +81,10 @@ export async function promote(actor: Actor, projectId: string, commit: string): 
   const objective = proposals.map((proposal) => `- ${proposal.title}`).join("\n");
   const headCommit = placementOf(last).commit;
   requireCandidateAt(headCommit, commit);
+  const refusal = await promotionRefusal(db(), proposals, actor);
+  if (refusal) {
+    throw new ReinsError("forbidden", refusal);
+  }
   const draft = await draftProposal(project, {
     title,
     summary: objective,

@@ -1,6 +1,7 @@
 import type { Actor } from "@/lib/access/actor";
 import { ReinsError } from "@/lib/base/errors";
 import { loadGoal, settingsOf } from "@/lib/goals/goal";
+import { heldToProject } from "@/lib/goals/looser-settings";
 import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
 import { commitTree } from "@/lib/platform/git/objects";
@@ -52,12 +53,16 @@ async function draftRevert(project: Project, original: Proposal, settings: GoalS
   return draftProposal(project, { ...words, baseCommit: tip, headCommit });
 }
 
-/** The revert takes the original's way: the same gate, and the candidate first if the original went there. */
+/**
+ * The revert meets the original's gate, or the project's where that is stricter now. It goes to the original's branch,
+ * since a candidate that is older than the change does not hold it.
+ */
 export async function revert(actor: Actor, id: string): Promise<Proposal> {
   const original = await loadProposal(db(), id);
   requireRevertible(original);
   const { projectId, scripted } = original;
-  const settings = settingsOf(await loadGoal(db(), original.goalId));
+  const own = settingsOf(await loadGoal(db(), original.goalId));
+  const settings = { ...(await heldToProject(db(), projectId, own)).settings, target: own.target };
   const draft = await draftRevert(await loadProject(db(), projectId), original, settings);
   if (!draft) {
     throw new ReinsError("conflict", "The branch no longer holds this change, so there is nothing to revert.");

@@ -48,6 +48,7 @@ export const comparison = z.object({
   target_branch: z.string().nullable(),
   open: z.boolean().describe("Whether a winner is still to be picked"),
   obstacle: z.string().nullable().describe("Why no fork can land, so that only the holder can be picked"),
+  approval_refusal: z.string().nullable().describe("Why you may not pick a winner, whatever your roles"),
   contenders: z.array(contender).describe("The original, if there is one, and then the forks"),
   coverage,
   pick: z

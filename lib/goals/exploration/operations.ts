@@ -15,7 +15,7 @@ export const explorationOperations = {
   })
     .input(byId)
     .output(comparison)
-    .handler(({ input }) => readComparison(input.id)),
+    .handler(({ input, context }) => readComparison(input.id, context.actor.id)),
 
   trajectory: operation("read", {
     method: "GET",

@@ -6,6 +6,7 @@ import { fromJson } from "@/lib/platform/db/stored";
 import { readEvents } from "@/lib/platform/events/log";
 import { projectRow } from "@/lib/projects/project";
 import { getProof } from "@/lib/proofs/read-proofs";
+import { approvalRefusal } from "@/lib/proposals/approval-refusal";
 import { loadProposal } from "@/lib/proposals/proposal";
 import type { ChangedFile } from "@/lib/proposals/schema";
 import { showProposal } from "@/lib/proposals/views";
@@ -52,7 +53,7 @@ async function workOf(unit: UnitView): Promise<Work> {
   const runs = await db().run.findMany({
     where: { id: { in: unit.run_ids } },
     orderBy: { id: "asc" },
-    omit: { input: true, output: true },
+    omit: { input: true },
   });
   const run = runs.at(-1);
   const revision = run && (await loadRevision(db(), run.agentId, run.revision));
@@ -62,7 +63,8 @@ async function workOf(unit: UnitView): Promise<Work> {
   const commits = proposal ?? { base_commit: run?.baseCommit ?? null, commit: run?.headCommit ?? null };
   return {
     unit,
-    ...readClaim(unit.output ?? ""),
+    summary: readClaim(unit.output ?? "").summary,
+    confidence: readClaim(runs.findLast(({ output }) => output !== null)?.output ?? "").confidence,
     model: revision ? engineOf(revision.definition).model : (unit.llm?.model ?? null),
     checks: proof?.signature_valid ? proof.checks : [],
     proposal: proposal && { ...proposal, files: [] },
@@ -105,7 +107,7 @@ async function latestPick(holder: Unit, members: UnitView[]): Promise<Comparison
 }
 
 /** The units that contend for one place in a goal, whichever of them is named. */
-export async function readComparison(unitId: string): Promise<Comparison> {
+export async function readComparison(unitId: string, readerId: string): Promise<Comparison> {
   const holder = await holderFor(await loadUnit(db(), unitId));
   const goal = await loadGoal(db(), holder.goalId);
   const members = await membersOf(holder);
@@ -125,6 +127,7 @@ export async function readComparison(unitId: string): Promise<Comparison> {
     target_branch: goal.projectId && (await projectRow(db(), goal.projectId)).targetBranch,
     open: isOpen,
     obstacle,
+    approval_refusal: await approvalRefusal(db(), goal, readerId),
     contenders: works.map(({ files: _files, ...work }) => ({
       ...work,
       name: numberOf(work.unit) === 0 ? "Original" : `Fork ${numberOf(work.unit)}`,
