@@ -87,6 +87,7 @@ export const causeLabels: Record<FailureCause, string> = {
   budget: "Budget",
   unpriced: "No price",
   provider_busy: "Provider busy",
+  misconfigured: "Key, credit or model name",
   context: "Context full",
   model: "Model",
   harness: "Outside agent",

@@ -205,10 +205,10 @@ describe.each(providerKind.options)("%s", (kind) => {
 
   it.each([
     [400, "refused", "llm settings"],
-    [401, "refused", "api_key"],
-    [402, "refused", "billing"],
-    [403, "refused", "api_key"],
-    [404, "refused", "model's name"],
+    [401, "misconfigured", "api_key"],
+    [402, "misconfigured", "billing"],
+    [403, "misconfigured", "api_key"],
+    [404, "misconfigured", "model's name"],
     [413, "context_overflow", "Shorten"],
     [429, "rate_limit", "Try again"],
     [500, "unavailable", "Try again"],
@@ -283,16 +283,16 @@ describe("errors in each provider's own words", () => {
 
   it.each([
     ["anthropic", "context_overflow", invalid("prompt is too long: 213462 tokens > 200000 maximum")],
-    ["anthropic", "refused", invalid("Your credit balance is too low to access the Anthropic API.")],
+    ["anthropic", "misconfigured", invalid("Your credit balance is too low to access the Anthropic API.")],
     ["anthropic", "rate_limit", { status: 429, message: "Rate limit exceeded. Reduce the prompt length." }],
     ["openai", "context_overflow", overWindow],
     ["openai", "context_overflow", { interrupt: overWindow }],
     ["openai", "context_overflow", { status: 429, message: "Request too large for gpt-4o on tokens per min (TPM)" }],
-    ["openai", "refused", noQuota],
-    ["openai", "refused", { interrupt: noQuota }],
+    ["openai", "misconfigured", noQuota],
+    ["openai", "misconfigured", { interrupt: noQuota }],
     ["google", "context_overflow", invalid("The input token count (1196265) exceeds the maximum number of tokens")],
     ["google", "rate_limit", googleQuota("GenerateRequestsPerMinutePerProjectPerModel-FreeTier")],
-    ["google", "refused", googleQuota("GenerateRequestsPerDayPerProjectPerModel-FreeTier")],
+    ["google", "misconfigured", googleQuota("GenerateRequestsPerDayPerProjectPerModel-FreeTier")],
     ["openai_compatible", "context_overflow", invalid("This model's maximum context length is 4096 tokens.")],
     [
       "openai_compatible",
@@ -395,7 +395,7 @@ describe("a compatible server with ways of its own", () => {
     const page = { status: 200, headers: { "content-type": "text/html" }, body: "<html></html>" };
     const { ask } = await connect("openai_compatible", page);
     expect(await ask()).toMatchObject({
-      cause: "refused",
+      cause: "misconfigured",
       message: expect.stringContaining("base_url"),
       mayBeBilled: false,
     });
@@ -408,7 +408,7 @@ describe("a compatible server with ways of its own", () => {
       headers: { location: `${elsewhere.server.url}/messages` },
     });
 
-    expect(await ask()).toMatchObject({ cause: "refused", message: expect.stringContaining("redirect") });
+    expect(await ask()).toMatchObject({ cause: "misconfigured", message: expect.stringContaining("redirect") });
     expect(elsewhere.requests).toEqual([]);
   });
 

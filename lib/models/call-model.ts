@@ -86,5 +86,5 @@ function explain(providerId: string, error: unknown, response: Response | undefi
     return toFailure(providerId, faultOf(error), "accepted");
   }
   const message = `Provider "${providerId}" answered with ${type}, not a stream. Check that base_url is the address of its API, and that the server can stream.`;
-  return { kind: "failure", cause: "refused", message, retryAfterMs: null, mayBeBilled: type !== "text/html" };
+  return { kind: "failure", cause: "misconfigured", message, retryAfterMs: null, mayBeBilled: type !== "text/html" };
 }

@@ -23,7 +23,8 @@ export type ModelReply = {
 
 export type ModelFailure = {
   kind: "failure";
-  cause: "rate_limit" | "context_overflow" | "unavailable" | "cut_off" | "refused";
+  /** `refused` is about this request. `misconfigured` would meet any other too, until a person mends a setting. */
+  cause: "rate_limit" | "context_overflow" | "unavailable" | "cut_off" | "refused" | "misconfigured";
   message: string;
   retryAfterMs: number | null;
   /** False only when the provider is known to have done no work. */

@@ -93,7 +93,8 @@ function judge({ status, said, body }: Fault, stage: Stage): Verdict {
   }
   const text = `${said} ${body}`;
   if (status === 402 || (status < 500 && OUT_OF_CREDIT.test(text))) {
-    return { cause: "refused", what: "has no credit or quota left", next: "Check the account's plan and billing." };
+    const next = "Check the account's plan and billing.";
+    return { cause: "misconfigured", what: "has no credit or quota left", next };
   }
   if (status === 413 || (status === 429 ? LARGER_THAN_RATE : TOO_LONG).test(text)) {
     const next = "Shorten the input, lower max_tokens, or use a model that takes more.";
@@ -105,10 +106,14 @@ function judge({ status, said, body }: Fault, stage: Stage): Verdict {
   if (status >= 500 || status === 408) {
     return { cause: "unavailable", what: `failed (${status})`, next: "Try again later." };
   }
-  return { cause: "refused", what: `refused the request (${status})`, next: remedy(status, text) };
+  const what = `refused the request (${status})`;
+  const next = settingToMend(status, text);
+  return next
+    ? { cause: "misconfigured", what, next }
+    : { cause: "refused", what, next: "Check the agent's llm settings." };
 }
 
-function remedy(status: number, text: string): string {
+function settingToMend(status: number, text: string): string | null {
   if (status < 400 || status === 405) {
     return "Set base_url to the address of the API itself. Reins follows no redirect.";
   }
@@ -116,7 +121,7 @@ function remedy(status: number, text: string): string {
   if (status === 401 || status === 403 || text.includes("API_KEY_INVALID")) {
     return "Check the provider's api_key, and that it may use this model.";
   }
-  return status === 404 ? "Check the model's name and the provider's base_url." : "Check the agent's llm settings.";
+  return status === 404 ? "Check the model's name and the provider's base_url." : null;
 }
 
 function retryAfterMs({ headers, body }: Fault): number | null {

@@ -38,6 +38,8 @@ export type Observation = {
   error: string | null;
   /** The mission's limit that stopped the run, if one did. */
   stoppedBy: "max_cost_usd" | "max_duration" | null;
+  /** Whether a budget stopped the run, or kept it from starting. */
+  outOfBudget?: boolean;
   calls: ObservedCall[];
   /** The result of each `command_succeeds` check, by its id. One that could not be run is absent. */
   commands: Map<string, CommandResult>;

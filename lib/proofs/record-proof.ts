@@ -36,13 +36,19 @@ export async function recordProof(tx: Tx, observation: Observation, judgement: J
     },
     select: { seq: true },
   });
-  if (!simulation && outcome !== "cancelled") {
+  if (isSample(observation, judgement)) {
     await tx.tally.upsert({
       where: { agentId_revision: { agentId, revision } },
       create: { agentId, revision, [verification]: 1 },
       update: { [verification]: { increment: 1 } },
     });
   }
+}
+
+/** A budget that ran out says nothing of the agent. Its mission's own limit does, and shows as a failed check. */
+function isSample({ simulation, outOfBudget }: Observation, { outcome, checks }: Judgement): boolean {
+  const isExcused = outOfBudget && checks.every(({ status }) => status !== "fail");
+  return !simulation && outcome !== "cancelled" && !isExcused;
 }
 
 /** Of the masked text, so that it matches the transcript and cannot confirm a guess at a secret. */

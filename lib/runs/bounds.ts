@@ -53,7 +53,7 @@ export function timeLimitOf(run: BoundedRun, { mission }: Definition): { ms: num
   if (budgetMs !== null && budgetMs < ownMs) {
     return {
       ms: budgetMs,
-      failure: new RunFailure("time_limit", "The time budget is spent. Raise max_duration_ms to go on."),
+      failure: new RunFailure("budget", "The time budget is spent. Raise max_duration_ms to go on."),
     };
   }
   const message = `The run reached its time limit of ${spellDuration(ownMs)}.`;

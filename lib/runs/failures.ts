@@ -7,6 +7,7 @@ export const failureKind = z.enum([
   "budget",
   "unpriced",
   "provider_busy",
+  "misconfigured",
   "context",
   "model",
   "harness",
@@ -20,7 +21,7 @@ export type FailureKind = z.infer<typeof failureKind>;
  * What can follow each kind of failure.
  * - `revise`: the work is at fault, and the same agent can mend it.
  * - `restart`: the executor or its context is at fault, and a clean start may get past it.
- * - `person`: a bound was reached. Trying again by itself would make the bound meaningless.
+ * - `person`: a bound was reached, or a key or a setting is wrong. Another try would pass the one, or meet the other.
  */
 export const recoveryFrom: Record<FailureKind, "revise" | "restart" | "person"> = {
   checks: "revise",
@@ -29,6 +30,7 @@ export const recoveryFrom: Record<FailureKind, "revise" | "restart" | "person"> 
   budget: "person",
   unpriced: "person",
   provider_busy: "person",
+  misconfigured: "person",
   context: "restart",
   model: "restart",
   harness: "restart",

@@ -74,6 +74,11 @@ export function continueRun(actor: Actor, id: string): Promise<Run> {
     if (stopped.releaseId !== null || stopped.replayId !== null) {
       throw new ReinsError("conflict", "This run is evidence about one revision. Start another instead.");
     }
+    // Outside a goal no coordinator heeds a run's end, so this is the one thing that acts on it.
+    const { count } = await tx.run.updateMany({ where: { id, heeded: false }, data: { heeded: true } });
+    if (count === 0) {
+      throw new ReinsError("conflict", "This run has been continued already. Follow the run that goes on from it.");
+    }
     const { role, input, simulation, projectId, baseCommit } = stopped;
     const revision = await keptRevision(tx, await loadServing(tx, stopped.agentId));
     return queueRun(tx, {

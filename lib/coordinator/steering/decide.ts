@@ -22,7 +22,7 @@ export type Case = {
   ownSignal: boolean;
   /** A fresh start was asked for, or the executor failed, or the conversation cannot go on. */
   reset: "asked" | "executor_failed" | "context_lost" | null;
-  /** The run reached a bound that only a person may lift. */
+  /** The run met a bound or a refusal that only a person can lift. */
   boundReached: boolean;
   sameFailureAgain: boolean;
   attempts: number;
@@ -112,7 +112,10 @@ function atBound({ standing, boundReached, attempts, maxAttempts, planSteers }: 
     return proceed("The unit is waiting for a person. The feedback is kept for its next attempt.", "note");
   }
   if (boundReached) {
-    return proceed("A budget or limit is spent, and only a person can lift it. The work is kept.", "escalate");
+    return proceed(
+      "Only a person can lift the budget, limit or refusal that stopped it. The work is kept.",
+      "escalate",
+    );
   }
   if (planSteers !== null && planSteers >= limits.steersPerPlan) {
     return proceed(

@@ -52,14 +52,14 @@ export async function withAgent(
 
 function explain(error: unknown, { exitCode, output }: CommandResult): RunFailure {
   const details = error instanceof RequestError && error.data ? ` ${JSON.stringify(error.data)}` : "";
-  const advice =
-    error instanceof RequestError && error.code === AUTH_REQUIRED ? " An admin can grant it credentials." : "";
+  const isSignedOut = error instanceof RequestError && error.code === AUTH_REQUIRED;
+  const advice = isSignedOut ? " An admin can grant it credentials." : "";
   const cause =
     error instanceof RequestError
       ? `The agent answered with an error: ${error.message}${details}.${advice}`
       : `The agent ended before its work did, with exit code ${exitCode ?? "unknown"}: ${messageOf(error)}`;
   return new RunFailure(
-    "harness",
+    isSignedOut ? "misconfigured" : "harness",
     [cause, output]
       .map((text) => clip(text, SHOWN_ERROR_CHARS))
       .join("\n")

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { llmOf } from "@/lib/agents/definition";
+import { isReinsError } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
 import { toUsd } from "@/lib/base/money";
 import { inputBound } from "@/lib/models/budget/input-bound";
@@ -39,13 +40,15 @@ export async function askModel(session: RunSession, prefix: Prefix): Promise<voi
     return makeRoom(session, refusal);
   }
   if (refusal) {
-    throw new RunFailure("model", refusal.message);
+    throw new RunFailure(refusal.cause === "misconfigured" ? refusal.cause : "model", refusal.message);
   }
 }
 
 async function attempt(session: RunSession, prefix: Prefix): Promise<Refusal | null> {
   const { model, temperature, provider: providerId } = llmOf(session.definition);
-  const provider = await loadProvider(db(), providerId);
+  const provider = await loadProvider(db(), providerId).catch((error: unknown) => {
+    throw isReinsError(error) ? new RunFailure("misconfigured", error.message) : error;
+  });
   if (provider.waitUntil && provider.waitUntil > new Date()) {
     throw new ProviderBusy({ until: provider.waitUntil });
   }
