@@ -10,7 +10,9 @@ type Asked = Pick<Question, "id" | "kind" | "text" | "askerId" | "runId" | "goal
 
 /** A write stays here until it is settled, even if its run has ended and nothing waits on it. */
 async function openNeeds(): Promise<Asked[]> {
-  const questions = await db().question.findMany({ where: { status: "open" } });
+  const open = await db().question.findMany({ where: { status: "open" }, orderBy: { id: "desc" } });
+  // One finding answers every run that waits on a write, so only the first to ask is listed.
+  const questions = [...new Map(open.map((one) => [one.kind === "uncertain_write" ? one.key : one.id, one])).values()];
   const asked = new Set(questions.map(({ key }) => key));
   const writes = await db().toolWrite.findMany({
     where: { status: "unknown" },

@@ -2,7 +2,7 @@ import { db } from "@/lib/platform/db/connection";
 import type { Run, ToolWrite } from "@/prisma/generated/client";
 
 type Intent = Pick<ToolWrite, "runId" | "lineId" | "tool" | "input">;
-type Precedent = Pick<ToolWrite, "id" | "status" | "lineId" | "input">;
+type Precedent = Pick<ToolWrite, "id" | "status" | "runId" | "lineId" | "input">;
 
 /**
  * - `wait`: an earlier write may be this one, and nobody knows yet whether it happened.
@@ -39,6 +39,7 @@ export async function precedentsOf({ runId, lineId, tool, input }: Intent): Prom
     where: {
       OR: [
         { lineId, tool, status: { in: ["sent", "unknown", "happened"] } },
+        { lineId, tool, status: "answered", failed: false },
         { status: "unknown", tool, input },
         { id: { in: waits.map(({ key }) => key) }, status: "happened", tool, input },
       ],
@@ -49,18 +50,22 @@ export async function precedentsOf({ runId, lineId, tool, input }: Intent): Prom
 
 /** `told` holds the writes that the agent's own conversation says have happened. */
 export function ruleOn<Write extends Precedent>(
-  { lineId, input }: Pick<Intent, "lineId" | "input">,
+  { runId, lineId, input }: Omit<Intent, "tool">,
   precedents: Write[],
   told: Set<string>,
 ): Ruling<Write> {
-  const open = precedents.find(({ status }) => status !== "happened");
+  const open = precedents.find(({ status }) => status === "sent" || status === "unknown");
   if (open) {
     return { action: "wait", write: open };
   }
-  const same = precedents.find((write) => write.input === input);
+  // An agent that has read a call's answer knows what it does in making the call again.
+  const doubtful = precedents.filter(({ id, status }) => status === "happened" || !told.has(id));
+  const same = doubtful.find((write) => write.input === input);
   if (same) {
     return { action: same.lineId === lineId && !told.has(same.id) ? "skip" : "ask", write: same };
   }
-  const untold = precedents.find(({ id }) => !told.has(id));
+  // Attempts side by side would otherwise ask at every call of a tool that an admin has allowed.
+  const hasBegun = precedents.some((write) => write.runId === runId && write.status === "answered");
+  const untold = doubtful.find(({ id, status }) => !told.has(id) && (status === "happened" || !hasBegun));
   return untold ? { action: "ask", write: untold } : { action: "send" };
 }

@@ -401,6 +401,7 @@ describe("a write whose outcome is unknown", () => {
     await quiet();
     const { items } = await reins.questions.list({ goal_id });
     expect(items).toMatchObject([{ kind: "uncertain_write" }, { kind: "uncertain_write" }]);
+    expect(await inboxFor(tracker.file)).toHaveLength(1);
     expect(tracker.calls).toHaveLength(1);
   });
 
@@ -419,10 +420,39 @@ describe("a write whose outcome is unknown", () => {
     [[["a", "happened", "same"]], ["a"], "ask"],
     [[["a", "happened", "other"]], [], "ask"],
     [[["a", "happened", "other"]], ["a"], "send"],
+    [[["a", "answered", "same"]], ["a"], "send"],
+    [
+      [
+        ["a", "answered", "other"],
+        ["b", "answered", "other", "own"],
+      ],
+      ["b"],
+      "send",
+    ],
   ])("after %j, with the agent told of %j, is ruled %s", (rows, known, action) => {
-    const precedents = rows.map(([id, status, input]) => ({ id, status, input, lineId: "line" }));
-    expect(ruleOn({ lineId: "line", input: "same" }, precedents, new Set(known)).action).toBe(action);
+    const precedents = rows.map(([id, status, input, runId = "earlier"]) => ({
+      id,
+      status,
+      input,
+      runId,
+      lineId: "line",
+    }));
+    expect(ruleOn({ runId: "own", lineId: "line", input: "same" }, precedents, new Set(known)).action).toBe(action);
   });
+});
+
+it("a fork gets the answer to a write that was made, and asks before making one in other words", async () => {
+  const tracker = await connectTracker();
+  tracker.answer = "Ticket 7";
+  const inputs = [BUG, BUG, { title: "The same bug" }];
+  const agent = await filer(tracker.file, () => inputs.shift());
+  const { id, root } = await settled(await startGoal({ agent_id: agent.id }));
+  await reins.units.fork({ id: root.id });
+  await quiet();
+  expect(told(agent)).toMatch(/^This call was not sent.*Ticket 7/s);
+  await reins.units.fork({ id: root.id });
+  expect((await openQuestion({ goal_id: id })).about.caution).toContain("may repeat a call that took effect");
+  expect(tracker.calls).toHaveLength(1);
 });
 
 describe("a stdio server's process", () => {
