@@ -140,7 +140,7 @@ async function takeBackWork(tx: Tx, unit: Unit): Promise<Unit[]> {
     for (const accepted of await tx.proposal.findMany({ where: { unitId: child.id, status: "applied" } })) {
       await moveProposal(tx, accepted, "reverted", { reason: "Its team was restarted." });
     }
-    tasks.push(...(child.status === "done" ? await takeBackWork(tx, child) : []));
+    tasks.push(...(child.status === "done" && child.rivalOf === null ? await takeBackWork(tx, child) : []));
   }
   return tasks;
 }

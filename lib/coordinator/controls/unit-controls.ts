@@ -2,6 +2,7 @@ import type { Actor } from "@/lib/access/actor";
 import { requireAgents } from "@/lib/agents/revisions";
 import { refuseFrozen } from "@/lib/agents/routing";
 import { ReinsError } from "@/lib/base/errors";
+import { resultOf } from "@/lib/goals/exploration/confidence";
 import { budgetColumns, budgetOf, loadGoal, settingsOf } from "@/lib/goals/goal";
 import { refuseLooser } from "@/lib/goals/looser-settings";
 import { unfinished } from "@/lib/goals/states";
@@ -114,7 +115,7 @@ export function reviewAsIs(actor: Actor, id: string): Promise<void> {
       throw new ReinsError("conflict", "This unit has no work to review. Retry it, or cancel it.");
     }
     const output =
-      unit.kind === "team" ? unit.output : (run?.output ?? "The agent was stopped before it had finished.");
+      unit.kind === "team" ? unit.output : ((run && resultOf(run)) ?? "The agent was stopped before it had finished.");
     await offerWork(turn, await moveUnit(turn.tx, unit, "running", {}, actor), changedFiles, { output, asIs: true });
   });
 }

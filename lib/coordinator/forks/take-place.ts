@@ -1,5 +1,6 @@
 import { updateGoal } from "@/lib/goals/goal";
 import { dependentIds } from "@/lib/goals/units";
+import type { Tx } from "@/lib/platform/db/transact";
 import type { Unit } from "@/prisma/generated/client";
 import type { Turn } from "../turn";
 
@@ -21,11 +22,21 @@ export async function takePlace(turn: Turn, from: Unit, toId: string): Promise<v
   }
 }
 
+/** A restart of its team takes a displaced task's files out of the staging, and nothing writes them again. */
+async function wasTakenBack(tx: Tx, { id }: Unit): Promise<boolean> {
+  const newest = await tx.proposal.findFirst({
+    where: { unitId: id, gate: "task" },
+    orderBy: { id: "desc" },
+    select: { status: true },
+  });
+  return newest?.status === "reverted";
+}
+
 /** A winner that is given up hands its place back to the finished work that it had displaced. Returns whether there was any. */
 export async function givePlaceBack(turn: Turn, from: Unit): Promise<boolean> {
   const { tx } = turn;
   const displaced = await tx.unit.findFirst({ where: { rivalOf: from.id, status: "done" }, orderBy: { id: "desc" } });
-  if (!displaced) {
+  if (!displaced || (await wasTakenBack(tx, displaced))) {
     return false;
   }
   await tx.unit.updateMany({
