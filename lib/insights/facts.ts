@@ -13,7 +13,7 @@ export type Author = Pick<Run, "agentId" | "revision">;
 
 export type Finding = { fact: Fact; at: Date; authors: Author[] };
 
-type Judged = Pick<Proposal, "status" | "branch" | "createdAt"> & {
+type Judged = Pick<Proposal, "status" | "branch" | "approvedBy" | "createdAt"> & {
   reviews: Pick<Review, "verdict" | "userId" | "createdAt">[];
 };
 
@@ -65,13 +65,15 @@ function isAccepted({ status, reviews }: Pick<Judged, "status" | "reviews">): bo
 }
 
 function factsOf(proposal: Judged, first: boolean): Fact[] {
-  const { status, branch, reviews, createdAt } = proposal;
-  const accepted = isAccepted(proposal);
+  const { status, branch, approvedBy, reviews, createdAt } = proposal;
+  // A person's resolution of a conflict is approved with no review. The agents' work had its verdict before.
+  const isByHand = approvedBy !== null && reviews.length === 0;
+  const accepted = isByHand ? null : isAccepted(proposal);
   const hasLanded = branch !== "staging" && (status === "applied" || status === "reverted");
   const byPerson = reviews.find((review) => review.userId !== null);
   const facts: (Fact | false)[] = [
     accepted !== null && { kind: "verdict", accepted, first },
-    status === "checks_failed" && { kind: "failure", cause: "required_checks" },
+    status === "checks_failed" && !isByHand && { kind: "failure", cause: "required_checks" },
     hasLanded && { kind: "landing", reverted: status === "reverted" },
     byPerson !== undefined && { kind: "wait", ms: byPerson.createdAt.getTime() - createdAt.getTime() },
   ];
@@ -81,7 +83,7 @@ function factsOf(proposal: Judged, first: boolean): Fact[] {
 export async function* proposalFindings(period: Period): AsyncGenerator<Finding> {
   const reviews = { select: { verdict: true, userId: true, createdAt: true }, orderBy: { id: "asc" } } as const;
   const own = { id: true, status: true, branch: true, goalId: true, unitId: true, runIds: true } as const;
-  const select = { ...own, createdAt: true, reviews } as const;
+  const select = { ...own, approvedBy: true, createdAt: true, reviews } as const;
   for await (const proposals of madeIn(period, "proposal", (window) => db().proposal.findMany({ ...window, select }))) {
     const authorOf = await authorsOf(proposals.flatMap(runIdsOf));
     const earliest = await db().proposal.groupBy({

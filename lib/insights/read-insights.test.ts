@@ -95,6 +95,17 @@ test("a team's change lands once in all and once for each of its agents, and its
   }
 });
 
+test("work whose conflict a person resolved is accepted once, and lands once", async () => {
+  const [project, agent] = [await addProject(), await createAgent(writes({ "a.txt": "ours\n" }))];
+  const goal_id = await startGoal({ project_id: project.id, agent_id: agent.id });
+  project.repository.commit({ "a.txt": "theirs\n" });
+  await decide("approve", goal_id);
+  const [{ id }] = (await reins.conflicts.list({ goal_id })).items;
+  await reins.conflicts.resolve({ id, files: [{ path: "a.txt", content: "both\n" }] });
+  await quiet();
+  expect(await groupOf(agent.id)).toMatchObject({ landed: 1, acceptance: { count: 1, of: 1 } });
+});
+
 test("a failure counts by its cause, an answer as a wait, and spend against its cap", async () => {
   const script = inOrder(call("ask_human", { question: "Which?" }));
   const agent = await createAgent(script, { max_turns: 1, max_daily_cost_usd: 2, tools: ["ask_human"] });
