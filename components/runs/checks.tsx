@@ -1,8 +1,11 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { Callout } from "@/components/ui/callout";
 import { Fact, Facts } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
 import { List } from "@/components/ui/list";
 import { LogView } from "@/components/ui/log-view";
+import { Section } from "@/components/ui/page";
 import { Status } from "@/components/ui/status";
 import type { JudgedCheck, ProofView } from "@/lib/proofs/schema";
 import { Attest, Attestation } from "./attestation";
@@ -37,6 +40,39 @@ function Check({ proof, check }: { proof: ProofView; check: JudgedCheck }): Reac
         {attestable && <Attest runId={proof.run_id} check={check} />}
       </div>
     </li>
+  );
+}
+
+/** What a regression check or a backtest made of a replay. Its standard need not be the mission's. */
+export function ReplayVerdict({ proof }: { proof: ProofView }): ReactNode {
+  const { replay } = proof;
+  if (!replay?.signature_valid) {
+    return replay && <Callout tone="danger" title="This replay's verdict was changed after it was signed" />;
+  }
+  const checkId = replay.regression_check_id;
+  const standard = checkId ? (
+    <Link href={`/regression-checks/${checkId}`} className="text-accent underline">
+      a regression check
+    </Link>
+  ) : (
+    "a backtest"
+  );
+  return (
+    <Section title="Verdict as a replay">
+      <p className="mb-3 flex flex-wrap items-center gap-x-2">
+        <Status of="check" value={replay.verdict} />
+        <span>
+          Judged by {standard}, whatever the mission made of it. {replay.reason}
+        </span>
+      </p>
+      {replay.findings.length > 0 && (
+        <List label="Findings">
+          {replay.findings.map((check) => (
+            <Check key={check.id} proof={proof} check={check} />
+          ))}
+        </List>
+      )}
+    </Section>
   );
 }
 

@@ -10,7 +10,7 @@ import { Query } from "@/components/ui/query";
 import { RunChanges } from "@/components/undo/run-changes";
 import { limits } from "@/lib/base/limits";
 import type { ProofView } from "@/lib/proofs/schema";
-import { Checks } from "./checks";
+import { Checks, ReplayVerdict } from "./checks";
 import { verdictOf } from "./describe-run";
 import { ProofFigures } from "./figures";
 import { SignedCalls } from "./signed-calls";
@@ -48,6 +48,7 @@ export function ProofOverview({ proof }: { proof: ProofView }): ReactNode {
             </p>
           )}
         </div>
+        <ReplayVerdict proof={proof} />
         <Section title="Output" description={isClipped && "The proof keeps both ends. The transcript has all of it."}>
           {proof.output ? <Markdown>{proof.output}</Markdown> : <p className="text-muted">The agent gave none.</p>}
           <Disclosure summary="Input">

@@ -18,12 +18,13 @@ const KEPT_FAULTS = 20;
 const answer = z.looseObject({
   envelope: z.looseObject({}),
   attestations: z.array(z.looseObject({ envelope: z.unknown() })).optional(),
+  replay: z.looseObject({ envelope: z.unknown() }).nullish(),
 });
 
 type Answer = z.infer<typeof answer>;
 
-function attestationsOf({ attestations = [] }: Answer): unknown[] {
-  return attestations.map((one) => one.envelope);
+function attestationsOf({ attestations = [], replay }: Answer): unknown[] {
+  return [...attestations, ...(replay ? [replay] : [])].map((one) => one.envelope);
 }
 
 function envelopesIn(value: unknown, given: Answer | undefined): unknown[] {

@@ -1,7 +1,7 @@
 import { plural } from "@/lib/base/text";
 import { isSignedBy, type PublicKey } from "./envelope";
 import type { HeadRecord, ProofRecord } from "./schema";
-import { ATTESTATION, HEAD, type Opened, PROOF } from "./statements";
+import { ATTESTATION, HEAD, type Opened, PROOF, VERDICT } from "./statements";
 
 /** `hash` is null for a proof whose signature failed, so that one edit is not reported again as a broken link. */
 type Last = { seq: number; hash: string | null; attestationId: string };
@@ -65,6 +65,7 @@ export class ChainAudit {
       case PROOF:
         return this.#followProof(record, signed);
       case ATTESTATION:
+      case VERDICT:
         return this.#followAttestation(record);
     }
   }
@@ -114,7 +115,7 @@ export class ChainAudit {
       : null;
   }
 
-  #followAttestation(attestation: Opened<typeof ATTESTATION>): string | null {
+  #followAttestation(attestation: Opened<typeof ATTESTATION | typeof VERDICT>): string | null {
     const { id, proof_hash } = attestation.predicate;
     const last = this.#last;
     this.attestations += 1;
@@ -160,5 +161,7 @@ function nameOf({ predicateType, predicate }: Opened): string {
       return `Proof ${predicate.seq} (${predicate.run_id})`;
     case ATTESTATION:
       return `The attestation ${predicate.id} (${predicate.run_id})`;
+    case VERDICT:
+      return `The verdict on the replay ${predicate.run_id}`;
   }
 }

@@ -97,6 +97,21 @@ export const attestationRecord = z.object({
 
 export type AttestationRecord = z.infer<typeof attestationRecord>;
 
+/** What a replay's verdict signs. It is reached after the run has ended, so it stands beside the proof. */
+export const verdictRecord = z.object({
+  id: z.string(),
+  run_id: z.string(),
+  proof_hash: sha256Hex,
+  regression_check_id: z.string().nullable(),
+  backtest_id: z.string().nullable(),
+  verdict: judgedCheck.shape.status,
+  findings: z.array(judgedCheck),
+  reason: z.string().nullable(),
+  created_at: z.iso.datetime(),
+});
+
+export type VerdictRecord = z.infer<typeof verdictRecord>;
+
 const link = z.object({ seq: z.int().min(1), hash: sha256Hex });
 
 export type Link = z.infer<typeof link>;
@@ -125,6 +140,10 @@ export const proofView = proofRecord.extend({
   signature_valid: signatureValid,
   checks: z.array(judgedCheck.extend({ attestation: attestationView.omit({ envelope: true }).nullable() })),
   attestations: z.array(attestationView).describe("Oldest first."),
+  replay: verdictRecord
+    .extend({ signature_valid: signatureValid, envelope })
+    .nullable()
+    .describe("What a regression check or a backtest made of this run, if it was a replay."),
   envelope,
 });
 
@@ -191,7 +210,7 @@ export const newAttestation = z.strictObject({
 export type NewAttestation = z.infer<typeof newAttestation>;
 
 export const reliability = z.object({
-  samples: z.number().describe("Finished runs, without simulations and cancelled runs."),
+  samples: z.number().describe("Finished runs, without simulations and those that were cancelled or out of budget."),
   score: z.number().describe("Verified runs over samples, from 0 to 1."),
   verified: z.number(),
   failed: z.number(),

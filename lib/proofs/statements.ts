@@ -1,19 +1,21 @@
-// The three records that Reins signs, each as an in-toto Statement v1 in RFC 8785 form.
+// The records that Reins signs, each as an in-toto Statement v1 in RFC 8785 form.
 import canonicalize from "canonicalize";
 import { z } from "zod";
 import { sha256 } from "@/lib/platform/secrets";
 import { type KeyPair, payloadOf, signEnvelope } from "./envelope";
-import { attestationRecord, type Envelope, envelope, headRecord, proofRecord } from "./schema";
+import { attestationRecord, type Envelope, envelope, headRecord, proofRecord, verdictRecord } from "./schema";
 
 const STATEMENT_TYPE = "https://in-toto.io/Statement/v1";
 
 export const PROOF = "urn:reins:run-proof:v1";
 export const ATTESTATION = "urn:reins:attestation:v1";
+export const VERDICT = "urn:reins:replay-verdict:v1";
 export const HEAD = "urn:reins:export-head:v1";
 
 const statement = z.discriminatedUnion("predicateType", [
   z.object({ predicateType: z.literal(PROOF), predicate: proofRecord }),
   z.object({ predicateType: z.literal(ATTESTATION), predicate: attestationRecord }),
+  z.object({ predicateType: z.literal(VERDICT), predicate: verdictRecord }),
   z.object({ predicateType: z.literal(HEAD), predicate: headRecord }),
 ]);
 
@@ -37,6 +39,7 @@ function subjectsOf({ predicateType, predicate }: Statement, key: KeyPair): Subj
         ...subject("final_tree", "gitTree", predicate.final_tree),
       ];
     case ATTESTATION:
+    case VERDICT:
       return subject("proof", "sha256", predicate.proof_hash);
     case HEAD:
       return subject("key", "sha256", key.publicKey.fingerprint);
@@ -62,7 +65,7 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** Null for anything but an envelope around one of the three records. */
+/** Null for anything but an envelope around one of these records. */
 export function openEnvelope(value: unknown): Opened | null {
   const { data } = envelope.safeParse(value);
   if (!data) {

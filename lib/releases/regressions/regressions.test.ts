@@ -1,9 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { limits } from "@/lib/base/limits";
+import { verifyRecords } from "@/lib/cli/verify-file";
+import { readRecords } from "@/lib/cli/verify-records";
 import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
 import { sandboxStatus } from "@/lib/platform/process/sandbox";
+import { exportProof } from "@/lib/proofs/export-proofs";
 import { createActor } from "@/lib/testing/database";
 import {
   addProject,
@@ -104,6 +107,23 @@ test("a failure becomes a check that stops the next bad release, even one that d
   expect((await read(id)).replays.map(({ verdict }) => verdict)).toEqual(["pass", "pass", "fail"]);
   expect(await db().draw.count({ where: { agentId: agent.id } })).toBe(0);
   expect(await checksOf(agent.id)).toHaveLength(1);
+});
+
+test("a replay's verdict is signed beside its proof, though its own mission passes it", async () => {
+  const { agent, id } = await failedOnce();
+  await save(agent.id, { mission: { acceptance: [{ type: "output_contains", value: "Done" }] } });
+  await checks.run({ id });
+  const { run_id } = (await read(id)).replays[0];
+  const proof = await reins.proofs.get({ id: run_id });
+  expect(proof).toMatchObject({
+    verification: "verified",
+    replay: { verdict: "fail", regression_check_id: id, proof_hash: proof.hash, signature_valid: true },
+  });
+  const verify = (text) => verifyRecords(readRecords(text.split("\n")), { key: null, knownHashes: [] });
+  const exported = await new Response(await exportProof(run_id)).text();
+  expect(await verify(exported)).toMatchObject({ audit: { attestations: 1 }, faults: { count: 0 } });
+  const forged = JSON.stringify({ ...proof, replay: { ...proof.replay, verdict: "pass" } });
+  expect((await verify(forged)).faults.kept).toEqual([expect.stringContaining("outside its envelope, in replay")]);
 });
 
 test("a reviewer's check is named for the work under review, and is replayed as a review", async () => {

@@ -9,6 +9,7 @@ import { loadProject } from "@/lib/projects/project";
 import { excerpt } from "@/lib/proofs/excerpt";
 import { getProof } from "@/lib/proofs/read-proofs";
 import type { JudgedCheck } from "@/lib/proofs/schema";
+import { signVerdict } from "@/lib/proofs/sign-verdict";
 import { runChecks } from "@/lib/runs/commands";
 import { observe } from "@/lib/runs/finish-run";
 import { loadHistory } from "@/lib/runs/history";
@@ -26,10 +27,20 @@ export async function judgeReplay(replay: Replay, stop: AbortSignal): Promise<vo
     return;
   }
   const run = await loadRun(db(), replay.runId);
-  const { checks: proved } = await getProof(run.id);
+  const proof = await getProof(run.id);
+  const ruling = await ruleOn(replay, run, proof.checks, stop);
+  await transact(async (tx) => {
+    if ((await record(tx, replay, ruling)) && run.replayId === replay.id) {
+      const about = { regression_check_id: replay.checkId, backtest_id: replay.backtestId };
+      await signVerdict(tx, { ...ruling, ...about, run_id: run.id, proof_hash: proof.hash }, run.startedById);
+    }
+  });
+}
+
+async function ruleOn(replay: Replay, run: Run, proved: JudgedCheck[], stop: AbortSignal): Promise<Ruling> {
   const { output, submission } = run;
   if (output === null) {
-    return transact((tx) => record(tx, replay, ruleOnStopped(run, proved)));
+    return ruleOnStopped(run, proved);
   }
   const expected = fromJson(expectation, replay.expectation);
   const { commands, obstacle } = await runCommands(replay, run, expected, stop);
@@ -38,7 +49,7 @@ export async function judgeReplay(replay: Replay, stop: AbortSignal): Promise<vo
   const observation = await transact((tx) => observe(tx, work, { kind: "completed", output, submission, commands }));
   const judged = ruleOnCompleted(expected, observation);
   const ruling = replay.backtestId ? withOwnFailures(judged, proved) : judged;
-  await transact((tx) => record(tx, replay, { ...ruling, reason: obstacle ?? ruling.reason }));
+  return { ...ruling, reason: obstacle ?? ruling.reason };
 }
 
 async function runCommands(replay: Replay, run: Run, expected: Expectation, signal: AbortSignal): Promise<Commands> {
@@ -68,12 +79,13 @@ function withOwnFailures({ findings }: Ruling, proved: JudgedCheck[]): Ruling {
   ]);
 }
 
-/** An edit of the check may have voided the replay meanwhile. */
-async function record(tx: Tx, { id, checkId, backtestId }: Replay, ruling: Ruling): Promise<void> {
+/** Returns false if an edit of the check has voided the replay meanwhile. */
+async function record(tx: Tx, { id, checkId, backtestId }: Replay, ruling: Ruling): Promise<boolean> {
   const { count } = await tx.replay.updateMany({ where: { id, verdict: null }, data: columnsOf(ruling) });
   if (count > 0) {
     const kind = checkId ? "regression_check" : "backtest";
     const data = { kind, id: checkId ?? backtestId ?? id, action: "updated" } as const;
     append(tx, { stream: INSTANCE }, { type: "record.changed", data });
   }
+  return count > 0;
 }
