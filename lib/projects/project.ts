@@ -1,9 +1,9 @@
 import { found } from "@/lib/base/errors";
 import { db, type Reader } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
-import { log } from "@/lib/platform/log";
 import { rememberSecret } from "@/lib/platform/masking";
 import { seal, unseal } from "@/lib/platform/secrets";
+import { openEach } from "@/lib/platform/stored-secrets";
 import type { Project as ProjectRow } from "@/prisma/generated/client";
 import { rememberCredentials } from "./credentials";
 import type { GitHub } from "./github";
@@ -59,13 +59,8 @@ export async function loadProject(reader: Reader, id: string): Promise<Project> 
 }
 
 export async function rememberProjectSecrets(): Promise<void> {
-  for (const { id, credentials, githubToken } of await db().project.findMany()) {
-    try {
-      rememberSecret(githubToken ? unseal(githubToken) : "");
-      rememberCredentials(credentials && unseal(credentials));
-    } catch (error) {
-      // The server must still start, or nobody could enter the secret again.
-      log().warn({ err: error, project: id }, "A project's credentials cannot be read");
-    }
-  }
+  openEach("project", await db().project.findMany(), ({ credentials, githubToken }) => {
+    rememberSecret(githubToken ? unseal(githubToken) : "");
+    rememberCredentials(credentials && unseal(credentials));
+  });
 }

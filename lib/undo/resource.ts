@@ -1,9 +1,9 @@
-import { found, messageOf } from "@/lib/base/errors";
+import { found } from "@/lib/base/errors";
 import { db, type Reader } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
-import { log } from "@/lib/platform/log";
 import { rememberSecret } from "@/lib/platform/masking";
 import { unseal } from "@/lib/platform/secrets";
+import { openEach } from "@/lib/platform/stored-secrets";
 import type { Resource } from "@/prisma/generated/client";
 import { fieldNames } from "./schema";
 
@@ -27,11 +27,6 @@ export function authorizationOf({ username, token }: Pick<Resource, "username" |
 }
 
 export async function rememberResourceSecrets(): Promise<void> {
-  for (const resource of await db().resource.findMany({ select: { id: true, username: true, token: true } })) {
-    try {
-      authorizationOf(resource);
-    } catch (error) {
-      log().warn({ resource: resource.id }, messageOf(error));
-    }
-  }
+  const rows = await db().resource.findMany({ select: { id: true, username: true, token: true } });
+  openEach("resource", rows, authorizationOf);
 }

@@ -7,6 +7,7 @@ import { transact } from "@/lib/platform/db/transact";
 import { recordChange } from "@/lib/platform/events/log";
 import { rememberSecret } from "@/lib/platform/masking";
 import { seal, unseal } from "@/lib/platform/secrets";
+import { openEach } from "@/lib/platform/stored-secrets";
 import type { HarnessGrant } from "@/prisma/generated/client";
 import { type GrantChange, type GrantView, MOST_CREDENTIALS } from "./schema";
 
@@ -36,7 +37,8 @@ export async function loadGrant(reader: Reader, agentId: string): Promise<Grant>
 }
 
 export async function rememberGrantedSecrets(): Promise<void> {
-  (await db().harnessGrant.findMany()).forEach(openGrant);
+  const rows = (await db().harnessGrant.findMany()).map((row) => ({ ...row, id: row.agentId }));
+  openEach("agent", rows, openGrant);
 }
 
 export function showGrant(grant: Grant): GrantView {

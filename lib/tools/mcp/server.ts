@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { messageOf } from "@/lib/base/errors";
 import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
-import { log } from "@/lib/platform/log";
 import { rememberSecret } from "@/lib/platform/masking";
 import { unseal } from "@/lib/platform/secrets";
+import { openEach } from "@/lib/platform/stored-secrets";
 import type { McpServer } from "@/prisma/generated/client";
 import { type Endpoint, endpoint } from "./schema";
 
@@ -34,11 +33,6 @@ export function remembered(secrets: Secrets): Secrets {
 
 /** A secret that cannot be read must not stop Reins, since that is where an admin enters it again. */
 export async function rememberServerSecrets(): Promise<void> {
-  for (const { id, secrets } of await db().mcpServer.findMany({ select: { id: true, secrets: true } })) {
-    try {
-      openSecrets(secrets);
-    } catch (error) {
-      log().warn({ mcpServer: id }, messageOf(error));
-    }
-  }
+  const rows = await db().mcpServer.findMany({ select: { id: true, secrets: true } });
+  openEach("mcpServer", rows, ({ secrets }) => openSecrets(secrets));
 }

@@ -4,6 +4,7 @@ import { stringify } from "yaml";
 import { newId } from "@/lib/base/ids";
 import { dataPath } from "@/lib/platform/config";
 import { db } from "@/lib/platform/db/connection";
+import { transact } from "@/lib/platform/db/transact";
 import { git } from "@/lib/platform/git/run-git";
 import { storeOf } from "@/lib/projects/store";
 import { needsSandbox } from "@/lib/testing/commands";
@@ -147,6 +148,12 @@ describe("a grant", () => {
 
     await reins.harnesses.changeGrant({ id, credentials: { TOKEN: null }, in_simulations: true });
     expect(await output(true)).toBe("reached undefined false");
+  });
+
+  test("that cannot be read stops no start", async () => {
+    const agentId = await addAgent(shellHarness("true"));
+    await transact((tx) => tx.harnessGrant.update({ where: { agentId }, data: { credentials: "damaged" } }));
+    await expect(restartRuntime()).resolves.toBeUndefined();
   });
 
   test("and a harness are an admin's alone to change", async () => {
