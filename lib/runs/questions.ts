@@ -72,7 +72,7 @@ export function aboutOf(question: Question): About | null {
   return question.about === null ? null : fromJson(about, question.about);
 }
 
-function placeOf({ askerId, goalId, unitId }: Question): Place {
+export function placeOf({ askerId, goalId, unitId }: Question): Place {
   return { stream: goalId ?? askerId, unitId };
 }
 

@@ -1,13 +1,9 @@
 import {
   Ban,
-  Check,
   Clock,
   CornerDownRight,
   GitCommitHorizontal,
   GitFork,
-  GitMerge,
-  GitMergeConflict,
-  Hand,
   ListTree,
   Megaphone,
   MessageCircleQuestionMark,
@@ -18,8 +14,6 @@ import {
   Reply,
   ShieldCheck,
   Trophy,
-  Undo2,
-  UserRound,
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
@@ -27,16 +21,14 @@ import { Link } from "@/components/ui/link";
 import { LogView } from "@/components/ui/log-view";
 import { type Look, statuses } from "@/components/ui/statuses";
 import { plural } from "@/lib/base/text";
-import { Prose } from "../prose";
-import { shortCommit } from "../standing";
 import { decisions, severities, sources } from "../steering-labels";
 import { useUnits } from "../units";
+import { describeAssignment, describeConflict, describeProposal, describeReview } from "./describe-proposal";
 import type { LineProps } from "./line";
+import { commitLink, nameIn, quote, sentence, strong } from "./phrases";
 import type { Beat, BeatOf } from "./story";
 
 const NAMED_UNITS = 4;
-
-const WAYS: Record<string, string> = { reconciling: "Reconcile", restarted: "Restart", resolved: "Resolve manually" };
 
 const CALL_QUESTIONS: Record<string, string> = {
   permission: "Asked for permission",
@@ -48,37 +40,6 @@ const FORKINGS = {
   replay: "forked from a step of",
   counterfactual: "ran a counterfactual of",
 };
-
-function strong(text: string): ReactNode {
-  return <strong className="font-medium text-fg">{text}</strong>;
-}
-
-function sentence(subject: string, rest: ReactNode): ReactNode {
-  return (
-    <span className="text-muted">
-      {strong(subject)} {rest}
-    </span>
-  );
-}
-
-function nameIn({ actor, via }: Beat): string {
-  if (actor === null) {
-    return "Reins";
-  }
-  return via === "mcp" ? `${actor.name}'s assistant` : actor.name;
-}
-
-function quote(label: string, text: string): ReactNode {
-  return <Prose label={label} text={text} className="max-h-48 rounded-lg bg-subtle px-3 py-2" />;
-}
-
-function commitLink({ proposal_id, commit }: { proposal_id: string; commit: string }): ReactNode {
-  return (
-    <Link href={`/reviews/${proposal_id}`} className="link font-mono text-xs">
-      {shortCommit(commit)}
-    </Link>
-  );
-}
 
 function Scope({ unitIds }: { unitIds: string[] }): ReactNode {
   const { byId, tree } = useUnits();
@@ -108,86 +69,6 @@ function describeStatus(beat: BeatOf<"goal.status" | "unit.status">): LineProps 
   };
 }
 
-function describeReview({ data }: BeatOf<"proposal.reviewed">): LineProps {
-  const about = (verb: string): ReactNode =>
-    sentence(
-      data.author,
-      <>
-        {verb} {commitLink(data)}
-      </>,
-    );
-  const children = data.notes && quote("Notes", data.notes);
-  if (data.verdict === "approve") {
-    return { icon: Check, tone: "ok", headline: about("approved"), children };
-  }
-  if (data.verdict === "reject") {
-    return { icon: Ban, headline: about("rejected"), children };
-  }
-  // Its notes follow as a signal.
-  return { icon: Undo2, headline: about(data.verdict === "block" ? "blocked" : "requested changes to") };
-}
-
-function describeProposal(beat: BeatOf<"proposal.status">): LineProps {
-  const { status, reason } = beat.data;
-  const link = commitLink(beat.data);
-  switch (status) {
-    case "applied":
-      return {
-        icon: GitMerge,
-        tone: "ok",
-        headline: sentence(
-          "Merged",
-          <>
-            {link} {reason}
-          </>,
-        ),
-      };
-    case "reverted":
-      return {
-        icon: Undo2,
-        headline: sentence(
-          "Taken back",
-          <>
-            {link} {reason}
-          </>,
-        ),
-      };
-    case "pending":
-      return { icon: Hand, headline: sentence(nameIn(beat), <>held {link} for a person's review</>) };
-    default:
-      return {
-        icon: Clock,
-        headline: (
-          <span className="text-muted">
-            {link} {reason}
-          </span>
-        ),
-      };
-  }
-}
-
-function describeConflict(beat: BeatOf<"conflict.status">): LineProps {
-  const { conflict_id, status, reason } = beat.data;
-  const link = (text: string): ReactNode => (
-    <Link href={`/conflicts/${conflict_id}`} className="link">
-      {text}
-    </Link>
-  );
-  if (status === "open") {
-    return { icon: GitMergeConflict, headline: sentence("Met", <>{link("a conflict")} with newer work</>) };
-  }
-  return {
-    icon: GitMergeConflict,
-    headline: sentence(
-      nameIn(beat),
-      <>
-        chose {WAYS[status]} for {link("the conflict")}
-      </>,
-    ),
-    children: reason && quote("Notes", reason),
-  };
-}
-
 function describeSignal({ actor, data }: BeatOf<"steering.received">): LineProps {
   return {
     icon: Megaphone,
@@ -209,20 +90,6 @@ function describeSignal({ actor, data }: BeatOf<"steering.received">): LineProps
         quote("Feedback", data.feedback)
       ),
   };
-}
-
-function describeAssignment(beat: BeatOf<"proposal.assigned">): LineProps {
-  const { assignee } = beat.data;
-  const link = commitLink(beat.data);
-  const act =
-    assignee === null ? (
-      <>unassigned {link}</>
-    ) : (
-      <>
-        assigned {link} to {assignee}
-      </>
-    );
-  return { icon: UserRound, headline: sentence(nameIn(beat), act) };
 }
 
 function describeQuestion({ data: { kind, text } }: BeatOf<"question.asked">): LineProps {

@@ -8,7 +8,7 @@ import { transact } from "@/lib/platform/db/transact";
 import { finding, type WriteView, writeView } from "@/lib/tools/mcp/schema";
 import type { ToolWrite } from "@/prisma/generated/client";
 import { WriteStatus } from "@/prisma/generated/enums";
-import { settleWrite } from "../questions";
+import { settleWrite } from "../answer-question";
 
 function showWrite({ id, status, runId, tool, input, result, settledBy, notes, createdAt }: ToolWrite): WriteView {
   const settlement = { settled_by: settledBy, notes };
