@@ -1,23 +1,23 @@
 import { queryOptions } from "@tanstack/react-query";
+import { readPages } from "@/lib/base/read-pages";
 import { api, client } from "./client";
-import { everyItem } from "./paging";
 
 export const allProviders = queryOptions({
   queryKey: [...api.providers.list.key(), "all"],
-  queryFn: () => everyItem(client.providers.list),
+  queryFn: () => readPages(client.providers.list),
 });
 
 export const allProjects = queryOptions({
   queryKey: [...api.projects.list.key(), "all"],
-  queryFn: () => everyItem(client.projects.list),
+  queryFn: () => readPages(client.projects.list),
 });
 
 export const allAgents = queryOptions({
   queryKey: [...api.agents.list.key(), "all"],
-  queryFn: () => everyItem(client.agents.list),
+  queryFn: () => readPages(client.agents.list),
 });
 
 export const allPeople = queryOptions({
   queryKey: [...api.people.list.key(), "all"],
-  queryFn: () => everyItem(client.people.list),
+  queryFn: () => readPages(client.people.list),
 });

@@ -3,16 +3,16 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api, client } from "@/components/api/client";
-import { everyItem } from "@/components/api/paging";
 import { Input } from "@/components/ui/field";
 import { UrlSelect } from "@/components/ui/url-select";
 import { useUrlState } from "@/components/ui/use-url-state";
+import { readPages } from "@/lib/base/read-pages";
 import { kindLabels, viaLabels } from "./labels";
 
 const everyone = {
   queryKey: [...api.people.list.key(), "ever"],
   async queryFn() {
-    const people = [false, true].map((removed) => everyItem((page) => client.people.list({ ...page, removed })));
+    const people = [false, true].map((removed) => readPages((page) => client.people.list({ ...page, removed })));
     return (await Promise.all(people)).flat();
   },
 };

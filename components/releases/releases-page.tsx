@@ -4,7 +4,6 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { SHORT_REVISION } from "@/components/agents/revisions";
 import { api, client } from "@/components/api/client";
-import { everyItem } from "@/components/api/paging";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { CopyId } from "@/components/ui/copy";
@@ -14,6 +13,7 @@ import { Query } from "@/components/ui/query";
 import { ScriptedBadge, Status } from "@/components/ui/status";
 import { statuses } from "@/components/ui/statuses";
 import { useUrlState } from "@/components/ui/use-url-state";
+import { readPages } from "@/lib/base/read-pages";
 import type { ReleaseSummary } from "@/lib/releases/schema";
 import { beforeTraffic } from "@/lib/releases/states";
 import { Freeze, Unfreeze } from "./freeze";
@@ -122,7 +122,7 @@ function AgentReleases({ agent, releases }: Released): ReactNode {
 }
 
 async function readReleased(id: string): Promise<Released> {
-  const listed = everyItem((query) => client.agents.releases({ ...query, id }));
+  const listed = readPages((query) => client.agents.releases({ ...query, id }));
   const [agent, releases] = await Promise.all([client.agents.get({ id }), listed]);
   return { agent, releases };
 }

@@ -2,9 +2,8 @@
 
 import { type QueryKey, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { api, client } from "@/components/api/client";
-import { everyItem } from "@/components/api/paging";
-import { limits } from "@/lib/base/limits";
 import type { Page } from "@/lib/base/pages";
+import { readPages } from "@/lib/base/read-pages";
 import type { TrajectoryStep } from "@/lib/goals/exploration/replay-schema";
 import type { StepView } from "@/lib/runs/schema";
 
@@ -16,7 +15,7 @@ function useAll<Step extends StepView>(key: QueryKey, list: StepList<Step>, id: 
     queryKey: [...key, "all", id],
     async queryFn({ client: queries, queryKey }) {
       const known = queries.getQueryData<Step[]>(queryKey) ?? [];
-      const added = await everyItem(({ cursor = known.at(-1)?.id }) => list({ id, cursor, limit: limits.pageSize }));
+      const added = await readPages((page) => list({ id, ...page }), known.at(-1)?.id);
       return [...known, ...added];
     },
   });

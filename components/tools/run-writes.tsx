@@ -3,9 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, client } from "@/components/api/client";
-import { everyItem } from "@/components/api/paging";
 import { Callout } from "@/components/ui/callout";
-import { limits } from "@/lib/base/limits";
+import { readPages } from "@/lib/base/read-pages";
 import { plural } from "@/lib/base/text";
 import type { WriteView } from "@/lib/tools/mcp/schema";
 import { UncertainWrite } from "./uncertain-write";
@@ -18,7 +17,7 @@ function findingOn({ settled_by, tool, status, notes }: WriteView): string {
 export function RunWrites({ runId }: { runId: string }): ReactNode {
   const { data: writes = [] } = useQuery({
     queryKey: [...api.mcpWrites.list.key(), runId],
-    queryFn: () => everyItem((page) => client.mcpWrites.list({ ...page, run_id: runId, limit: limits.pageSize })),
+    queryFn: () => readPages((page) => client.mcpWrites.list({ ...page, run_id: runId })),
   });
   const made = writes.filter(({ status }) => status === "answered" || status === "happened");
   const findings = writes.filter(({ settled_by }) => settled_by !== null).map(findingOn);

@@ -9,12 +9,11 @@ import { Checkbox, Field, Input, Select, Textarea } from "@/components/ui/field"
 import { FieldRow, Form, FormActions, FormError } from "@/components/ui/form";
 import { linesIn, numberIn, textIn } from "@/components/ui/form-data";
 import { defaults, limits } from "@/lib/base/limits";
+import { SECOND_MS } from "@/lib/base/time-units";
 import type { Endpoint, ServerInput, ServerView } from "@/lib/tools/mcp/schema";
 import { joinCommand, readPairs, splitCommand } from "./server-text";
 
 type Transport = Endpoint["transport"];
-
-const SECOND = 1000;
 
 function SecretsField({ label, example, names = [] }: { label: string; example: string; names?: string[] }): ReactNode {
   const hint =
@@ -74,7 +73,7 @@ function AddressFields({ saved }: { saved?: Extract<Endpoint, { transport: "http
 
 function inputOf(data: FormData, transport: Transport): Omit<ServerInput, "id"> {
   const lines = linesIn(data, "secrets") ?? (data.has("forget_secrets") ? [] : undefined);
-  const timeout_ms = Math.round((numberIn(data, "timeout") ?? 0) * SECOND);
+  const timeout_ms = Math.round((numberIn(data, "timeout") ?? 0) * SECOND_MS);
   if (transport === "http") {
     const address = { url: textIn(data, "url"), allow_private_host: data.has("allow_private_host") };
     return { ...address, headers: lines && readPairs(lines, ":"), timeout_ms };
@@ -129,9 +128,9 @@ export function ServerForm({ saved, onDone }: { saved?: ServerView; onDone: () =
           type="number"
           step="any"
           min={0.001}
-          max={limits.mcpCallMs / SECOND}
+          max={limits.mcpCallMs / SECOND_MS}
           className="sm:max-w-32"
-          defaultValue={(saved?.timeout_ms ?? defaults.mcpCallMs) / SECOND}
+          defaultValue={(saved?.timeout_ms ?? defaults.mcpCallMs) / SECOND_MS}
         />
       </Field>
       <FormError error={save.error} />

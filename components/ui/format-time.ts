@@ -1,16 +1,13 @@
-const SECOND = 1000;
-const MINUTE = 60 * SECOND;
-const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "@/lib/base/time-units";
 
 const relative = new Intl.RelativeTimeFormat("en", { style: "narrow" });
 
 const steps = [
-  { unit: "year", ms: 365 * DAY },
-  { unit: "month", ms: 30 * DAY },
-  { unit: "day", ms: DAY },
-  { unit: "hour", ms: HOUR },
-  { unit: "minute", ms: MINUTE },
+  { unit: "year", ms: 365 * DAY_MS },
+  { unit: "month", ms: 30 * DAY_MS },
+  { unit: "day", ms: DAY_MS },
+  { unit: "hour", ms: HOUR_MS },
+  { unit: "minute", ms: MINUTE_MS },
 ] as const;
 
 /** `offsetMs` is negative for the past. */
@@ -20,14 +17,14 @@ export function formatRelative(offsetMs: number): string {
 }
 
 export function formatElapsed(ms: number): string {
-  if (ms < SECOND) {
+  if (ms < SECOND_MS) {
     return `${Math.floor(ms)}ms`;
   }
-  if (ms < MINUTE) {
+  if (ms < MINUTE_MS) {
     return `${Math.floor(ms / 100) / 10}s`;
   }
-  if (ms < HOUR) {
-    return `${Math.floor(ms / MINUTE)}m ${Math.floor((ms % MINUTE) / SECOND)}s`;
+  if (ms < HOUR_MS) {
+    return `${Math.floor(ms / MINUTE_MS)}m ${Math.floor((ms % MINUTE_MS) / SECOND_MS)}s`;
   }
-  return `${Math.floor(ms / HOUR)}h ${Math.floor((ms % HOUR) / MINUTE)}m`;
+  return `${Math.floor(ms / HOUR_MS)}h ${Math.floor((ms % HOUR_MS) / MINUTE_MS)}m`;
 }

@@ -1,8 +1,8 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, client } from "@/components/api/client";
-import { everyItem } from "@/components/api/paging";
+import { readPages } from "@/lib/base/read-pages";
 
 export const allResources = queryOptions({
   queryKey: [...api.resources.list.key(), "all"],
-  queryFn: () => everyItem(client.resources.list),
+  queryFn: () => readPages(client.resources.list),
 });

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { isReinsError, ReinsError } from "@/lib/base/errors";
+import { ReinsError, refusalIn } from "@/lib/base/errors";
 import { describeIssues } from "@/lib/base/issues";
 import type { FormState } from "./schema";
 
@@ -16,10 +16,7 @@ export function parseForm<Fields>(schema: z.ZodType<Fields>, given: unknown): Fi
   return parsed.data;
 }
 
-/** Shows a refusal above what was typed. Any other error is a fault, and goes on up. */
+/** Shows a refusal above what was typed. */
 export function refusedForm(error: unknown, values: FormState["values"]): FormState {
-  if (!isReinsError(error)) {
-    throw error;
-  }
-  return { error: error.message, values };
+  return { error: refusalIn(error), values };
 }

@@ -1,10 +1,9 @@
 import { ORPCError } from "@orpc/server";
 import { z } from "zod";
 import { errorStatus, isReinsError } from "@/lib/base/errors";
-import { clip } from "@/lib/base/text";
 import { isOutage } from "@/lib/platform/db/outage";
 import { log } from "@/lib/platform/log";
-import { maskSecrets } from "@/lib/platform/masking";
+import { maskedClip } from "@/lib/platform/masking";
 
 export type ApiError = ORPCError<string, undefined>;
 
@@ -19,7 +18,7 @@ const LONGEST_MESSAGE = 4000;
 /** What a client may know of an error. Anything but a refusal is a fault, and only the log says more. */
 export function toApiError(error: unknown): ApiError {
   if (isReinsError(error)) {
-    const message = clip(maskSecrets(error.message), LONGEST_MESSAGE);
+    const message = maskedClip(error.message, LONGEST_MESSAGE);
     return new ORPCError(error.code, { status: errorStatus[error.code], message });
   }
   if (error instanceof ORPCError && errorView.safeParse(error).success) {

@@ -1,16 +1,13 @@
 import { z } from "zod";
-
-const SECOND = 1000;
-const MINUTE = 60 * SECOND;
-const HOUR = 60 * MINUTE;
+import { HOUR_MS, MINUTE_MS, SECOND_MS } from "./time-units";
 
 /** Well under what a timer can hold. */
-export const LONGEST_DURATION_MS = 7 * 24 * HOUR;
+export const LONGEST_DURATION_MS = 7 * 24 * HOUR_MS;
 
 const units = [
-  { ms: HOUR, names: ["h", "hr", "hrs", "hour", "hours"] },
-  { ms: MINUTE, names: ["m", "min", "mins", "minute", "minutes"] },
-  { ms: SECOND, names: ["s", "sec", "secs", "second", "seconds"] },
+  { ms: HOUR_MS, names: ["h", "hr", "hrs", "hour", "hours"] },
+  { ms: MINUTE_MS, names: ["m", "min", "mins", "minute", "minutes"] },
+  { ms: SECOND_MS, names: ["s", "sec", "secs", "second", "seconds"] },
   { ms: 1, names: ["ms"] },
 ];
 

@@ -27,6 +27,14 @@ export function isReinsError(error: unknown): error is ReinsError {
   return error instanceof Error && error.name === "ReinsError";
 }
 
+/** The words of a refusal. Any other error is a fault, and goes on up. */
+export function refusalIn(error: unknown): string {
+  if (!isReinsError(error)) {
+    throw error;
+  }
+  return error.message;
+}
+
 export function found<Row>(row: Row | null | undefined, noun: string, id: string): Row {
   if (row === null || row === undefined) {
     throw new ReinsError("not_found", `There is no ${noun} "${id}". Check the id against the list of ${noun}s.`);

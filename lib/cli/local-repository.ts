@@ -3,12 +3,12 @@ import { realpath } from "node:fs/promises";
 import path from "node:path";
 import { gitUrl } from "@/lib/api/addresses";
 import { ReinsError } from "@/lib/base/errors";
+import { readPages } from "@/lib/base/read-pages";
 import { type GitOptions, tryGit } from "@/lib/platform/git/run-git";
 import { credentialEnvironment } from "@/lib/projects/credentials";
 import type { ProjectView } from "@/lib/projects/schema";
 import type { Client } from "./client";
 import { apiToken, serverUrl } from "./connection";
-import { readPages } from "./read-pages";
 
 /** What git prints, or null when it has no answer, as outside a repository. */
 export async function askGit(args: string[], cwd?: string): Promise<string | null> {

@@ -1,4 +1,5 @@
 import { singleton } from "@/lib/base/singleton";
+import { clip } from "@/lib/base/text";
 
 const MASK = "[masked]";
 const API_TOKEN = /reins_[\w-]{43}/g;
@@ -19,6 +20,11 @@ export function rememberSecret(secret: string): void {
 
 export function maskSecrets(text: string): string {
   return known.reduce((masked, secret) => masked.replaceAll(secret, MASK), text).replace(API_TOKEN, MASK);
+}
+
+/** Masks before it clips, since half a secret would escape the mask. */
+export function maskedClip(text: string, maxChars: number): string {
+  return clip(maskSecrets(text), maxChars);
 }
 
 /** Masks each string on its own, so that no secret can break the JSON around it. */

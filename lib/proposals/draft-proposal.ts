@@ -1,11 +1,10 @@
 import { newId } from "@/lib/base/ids";
 import { limits } from "@/lib/base/limits";
-import { clip } from "@/lib/base/text";
 import type { Tx } from "@/lib/platform/db/transact";
 import { append } from "@/lib/platform/events/log";
 import { commitTree, pin } from "@/lib/platform/git/objects";
 import { git } from "@/lib/platform/git/run-git";
-import { maskSecrets } from "@/lib/platform/masking";
+import { maskedClip } from "@/lib/platform/masking";
 import type { Project } from "@/lib/projects/project";
 import { storeOf } from "@/lib/projects/store";
 import type { Proposal } from "@/prisma/generated/client";
@@ -55,7 +54,7 @@ export async function draftProposal(project: Project, work: Work): Promise<Draft
     ...flagMarkers(added, files),
     ...flagFiles(files, project.settings),
   ];
-  const excerpt = clip(maskSecrets(patch), limits.reviewDiffChars);
+  const excerpt = maskedClip(patch, limits.reviewDiffChars);
   return { id, title, summary, baseCommit, commit, excerpt, files, flags, evidence: [] };
 }
 

@@ -15,8 +15,6 @@ export const releaseStages = transitions<ReleaseStage>("release", {
 /** The stages of a release that has had no traffic yet. */
 export const beforeTraffic: ReleaseStage[] = ["snapshot", "simulated", "candidate"];
 
-export const ended: ReleaseStage[] = ["retired", "rolled_back"];
-
 export function releaseName({ number }: { number: number }): string {
   return `v${number}`;
 }

@@ -51,7 +51,7 @@ export function layOut(nodes: TreeNode[]): Layout {
   return { spots, width, height: top + UNIT.height };
 }
 
-export function middleOf({ y, height }: Place): number {
+function middleOf({ y, height }: Place): number {
   return y + height / 2;
 }
 

@@ -2,13 +2,13 @@ import { Command } from "commander";
 import { gitUrl } from "@/lib/api/addresses";
 import { isReinsError, messageOf } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
+import { readPages } from "@/lib/base/read-pages";
 import { oneLine } from "@/lib/base/text";
 import { git } from "@/lib/platform/git/run-git";
 import type { Client } from "../client";
 import { serverUrl } from "../connection";
 import { describeFailure, exitCodes } from "../exit-codes";
 import { projectsHere, withToken } from "../local-repository";
-import { readPages } from "../read-pages";
 import type { Format } from "../show-answer";
 import { print, printJson, type Tone, toned } from "../terminal";
 

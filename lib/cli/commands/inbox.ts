@@ -1,9 +1,9 @@
 import { Command } from "commander";
+import { readPages } from "@/lib/base/read-pages";
 import { oneLine } from "@/lib/base/text";
 import type { InboxItem } from "@/lib/inbox/schema";
 import type { Client } from "../client";
 import { serverUrl } from "../connection";
-import { readPages } from "../read-pages";
 import type { Format } from "../show-answer";
 import { type Line, print, printJson, quoted, toned } from "../terminal";
 

@@ -1,11 +1,11 @@
 import { Command } from "commander";
 import { ReinsError } from "@/lib/base/errors";
 import { formatUsd } from "@/lib/base/money";
+import { readPages } from "@/lib/base/read-pages";
 import { oneLine } from "@/lib/base/text";
 import type { Client } from "../client";
 import { serverUrl } from "../connection";
 import { askGit } from "../local-repository";
-import { readPages } from "../read-pages";
 import type { Format } from "../show-answer";
 import { SHORT_HASH, statusSpan } from "../table";
 import { type Line, print, printJson, quoted, toned } from "../terminal";

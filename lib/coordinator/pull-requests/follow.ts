@@ -1,4 +1,4 @@
-import { isReinsError, ReinsError } from "@/lib/base/errors";
+import { ReinsError, refusalIn } from "@/lib/base/errors";
 import { singleton } from "@/lib/base/singleton";
 import { loadGoal } from "@/lib/goals/goal";
 import { loadUnit } from "@/lib/goals/units";
@@ -46,7 +46,7 @@ export async function follow({ goalId, round, failures }: Poll, stop: AbortSigna
   const client = clientFor(project, row, stop);
   const trouble = await (client ? poll({ goal, project, row, client, isWanted }) : loseTouch(row, isWanted)).then(
     () => null,
-    causeOf,
+    refusalIn,
   );
   if (trouble !== null) {
     log().warn({ goal: goalId, trouble }, "A pull request could not be followed.");
@@ -81,13 +81,6 @@ async function loseTouch({ goalId, home }: PullRequest, isWanted: boolean): Prom
     );
   }
   await takeTurn(goalId, undefined, stopFollowing);
-}
-
-function causeOf(error: unknown): string {
-  if (!isReinsError(error)) {
-    throw error;
-  }
-  return error.message;
 }
 
 async function poll(following: Following): Promise<void> {

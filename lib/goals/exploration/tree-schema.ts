@@ -7,7 +7,7 @@ import { goalView, unitView } from "../schema";
 /** As much of an output or of feedback as a node has room for. */
 export const GIST_CHARS = 160;
 
-export const treeProposal = proposalView
+const treeProposal = proposalView
   .pick({
     id: true,
     unit_id: true,

@@ -1,9 +1,8 @@
 import { newId } from "@/lib/base/ids";
 import { limits } from "@/lib/base/limits";
-import { clip } from "@/lib/base/text";
 import { commitTree, pin } from "@/lib/platform/git/objects";
 import { git } from "@/lib/platform/git/run-git";
-import { maskSecrets } from "@/lib/platform/masking";
+import { maskedClip } from "@/lib/platform/masking";
 import type { Conflict } from "@/prisma/generated/client";
 import { DIFF_TREE } from "../changed-files";
 import type { Change } from "../landing/merge";
@@ -27,5 +26,5 @@ export async function draftConflict(
     git([...DIFF_TREE, "--patch", change.baseCommit, tip, "--", ...paths], { gitDir: store }),
   ]);
   await pin(store, `conflicts/${id}`, markedCommit);
-  return { id, tip, markedCommit, entries, excerpt: clip(maskSecrets(patch), limits.reviewDiffChars) };
+  return { id, tip, markedCommit, entries, excerpt: maskedClip(patch, limits.reviewDiffChars) };
 }

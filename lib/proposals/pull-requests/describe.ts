@@ -1,6 +1,6 @@
-import { clip, oneLine } from "@/lib/base/text";
+import { oneLine } from "@/lib/base/text";
 import { config } from "@/lib/platform/config";
-import { maskSecrets } from "@/lib/platform/masking";
+import { maskedClip, maskSecrets } from "@/lib/platform/masking";
 import type { Proposal } from "@/prisma/generated/client";
 import { runIdsOf } from "../proposal";
 
@@ -38,7 +38,7 @@ type Described = Pick<Proposal, "id" | "title" | "summary" | "runIds" | "scripte
 export function describeProposal(proposal: Described, issueUrl: string | null): { title: string; body: string } {
   const { url } = config();
   const title = closingNothing(oneLine(maskSecrets(proposal.title))).replace(MENTION, `@${ZERO_WIDTH_SPACE}`);
-  const summary = closingNothing(clip(maskSecrets(proposal.summary), SUMMARY_CHARS)).trim();
+  const summary = closingNothing(maskedClip(proposal.summary, SUMMARY_CHARS)).trim();
   const proofs = runIdsOf(proposal).slice(0, LISTED_PROOFS);
   const paragraphs = [
     summary && fenced(wrapped(summary)),

@@ -1,10 +1,7 @@
 import type { RequestError } from "@octokit/request-error";
+import { HOUR_MS, MINUTE_MS, SECOND_MS } from "@/lib/base/time-units";
 
 export type Reply = Pick<NonNullable<RequestError["response"]>, "status" | "headers"> & { message?: string };
-
-const SECOND_MS = 1000;
-const MINUTE_MS = 60 * SECOND_MS;
-const HOUR_MS = 60 * MINUTE_MS;
 
 export function isRateLimit({ status, headers, message = "" }: Reply): boolean {
   const saysSo = headers["x-ratelimit-remaining"] === "0" || "retry-after" in headers || /rate limit/i.test(message);

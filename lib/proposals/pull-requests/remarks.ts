@@ -26,7 +26,7 @@ export async function readRemarks(client: GitHubClient, number: number, heard: S
 }
 
 /** A review that is not submitted, or not listed yet, is left for a later poll with all its comments. */
-export function newRemarks(reviews: Review[], comments: ReviewComment[], heard: Set<string>): Remarks[] {
+function newRemarks(reviews: Review[], comments: ReviewComment[], heard: Set<string>): Remarks[] {
   const byReview = new Map<string | null, ReviewComment[]>();
   for (const comment of comments.filter(({ id }) => !heard.has(`comment:${id}`))) {
     const siblings = byReview.get(comment.pull_request_review_id) ?? [];

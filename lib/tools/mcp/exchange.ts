@@ -2,9 +2,9 @@ import { StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamable
 import { type CallToolResult, type ContentBlock, ErrorCode, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
-import { clip, oneLine } from "@/lib/base/text";
+import { oneLine } from "@/lib/base/text";
 import { isRefusal } from "@/lib/platform/http/guarded-fetch";
-import { maskSecrets } from "@/lib/platform/masking";
+import { maskedClip } from "@/lib/platform/masking";
 
 /** How one call ended. `text` is the server's answer, or else why there is none. */
 export type Exchange = { status: "answered" | "not_happened" | "unknown"; failed: boolean; text: string };
@@ -39,7 +39,7 @@ function wasTurnedAway(error: unknown): boolean {
 /** A clause that ends with a full stop. */
 export function causeOf(error: unknown): string {
   const status = error instanceof StreamableHTTPError && Number(error.code) > 0 ? `HTTP ${error.code}. ` : "";
-  return `${oneLine(clip(maskSecrets(status + messageOf(error)), CAUSE_CHARS)).replace(/[.:]$/, "")}.`;
+  return `${oneLine(maskedClip(status + messageOf(error), CAUSE_CHARS)).replace(/[.:]$/, "")}.`;
 }
 
 /** Masked before it is clipped, since half a secret would escape the mask. */
@@ -48,7 +48,7 @@ function textOf({ content, structuredContent }: CallToolResult): string {
   if (structuredContent && !content.some((block) => block.type === "text")) {
     texts.push(JSON.stringify(structuredContent));
   }
-  return clip(maskSecrets(texts.join("\n")), limits.toolResultChars - MARK_CHARS);
+  return maskedClip(texts.join("\n"), limits.toolResultChars - MARK_CHARS);
 }
 
 function textOfBlock(block: ContentBlock): string {

@@ -2,8 +2,8 @@ import type { ToolCallContent, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import type { Definition } from "@/lib/agents/definition";
 import { type CallKind, callKind } from "@/lib/agents/harnesses/schema";
 import { limits } from "@/lib/base/limits";
-import { clip, oneLine } from "@/lib/base/text";
-import { maskSecrets } from "@/lib/platform/masking";
+import { oneLine } from "@/lib/base/text";
+import { maskedClip } from "@/lib/platform/masking";
 
 /** A tool call as the agent has described it so far. */
 export type Call = { id: string; kind: CallKind; subject: string; input: string; text: string };
@@ -28,15 +28,10 @@ export function updateCall(call: Call | undefined, update: ToolCallUpdate): Call
   return {
     id,
     kind: kind ? callKind.catch("other").parse(kind) : (call?.kind ?? "other"),
-    subject: title ? oneLine(bounded(title, SUBJECT_CHARS)) : (call?.subject ?? ""),
-    input: rawInput ? bounded(JSON.stringify(rawInput), limits.promptBytes) : (call?.input ?? "{}"),
-    text: result ? bounded(result, limits.toolResultChars) : (call?.text ?? ""),
+    subject: title ? oneLine(maskedClip(title, SUBJECT_CHARS)) : (call?.subject ?? ""),
+    input: rawInput ? maskedClip(JSON.stringify(rawInput), limits.promptBytes) : (call?.input ?? "{}"),
+    text: result ? maskedClip(result, limits.toolResultChars) : (call?.text ?? ""),
   };
-}
-
-/** Masked first, since half a secret would not be. */
-function bounded(text: string, maxChars: number): string {
-  return clip(maskSecrets(text), maxChars);
 }
 
 function describeContent(content: ToolCallContent): string {

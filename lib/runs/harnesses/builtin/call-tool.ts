@@ -2,9 +2,8 @@ import { isReinsError, messageOf, ReinsError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { limits } from "@/lib/base/limits";
 import type { RaisedSignal } from "@/lib/base/steering";
-import { clip } from "@/lib/base/text";
 import { enqueue } from "@/lib/platform/jobs/enqueue";
-import { maskSecrets } from "@/lib/platform/masking";
+import { maskedClip } from "@/lib/platform/masking";
 import { grantedMcpNames } from "@/lib/tools/mcp/granted-tools";
 import type { Tool, ToolContext } from "@/lib/tools/tool";
 import { clearCommand, runInWorkspace } from "../../commands";
@@ -41,7 +40,7 @@ export async function callTool(
   if (tool?.files === "writes") {
     await session.checkpointFiles();
   }
-  const text = clip(maskSecrets(outcome.text), limits.toolResultChars);
+  const text = maskedClip(outcome.text, limits.toolResultChars);
   await session.record(async (tx) => {
     const { id: runId, goalId } = session.run;
     for (const signal of raised) {

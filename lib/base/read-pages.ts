@@ -1,5 +1,5 @@
-import { limits } from "@/lib/base/limits";
-import type { Page } from "@/lib/base/pages";
+import { limits } from "./limits";
+import type { Page } from "./pages";
 
 type PageRequest = { cursor: string | undefined; limit: number };
 
