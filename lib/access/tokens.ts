@@ -1,6 +1,7 @@
 import { found, ReinsError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { type Page, type PageQuery, pageWindow, toPage } from "@/lib/base/pages";
+import { DAY_MS } from "@/lib/base/time-units";
 import { db, type Reader } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import { type Tx, transact } from "@/lib/platform/db/transact";
@@ -14,7 +15,6 @@ import { actorOf } from "./users";
 
 type OwnedToken = ApiToken & { user: User };
 
-const DAY_MS = 24 * 60 * 60_000;
 const include = { user: true } as const;
 
 function statusOf(token: ApiToken): TokenView["status"] {

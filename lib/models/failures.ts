@@ -1,8 +1,8 @@
 import { APICallError } from "@ai-sdk/provider";
 import { z } from "zod";
 import { messageOf } from "@/lib/base/errors";
-import { clip, oneLine } from "@/lib/base/text";
-import { maskSecrets } from "@/lib/platform/masking";
+import { oneLine } from "@/lib/base/text";
+import { maskedClip } from "@/lib/platform/masking";
 import type { ModelFailure } from "./exchange";
 
 /** What went wrong, in the same terms whether it came as an HTTP answer, inside a stream or from the network. */
@@ -75,7 +75,7 @@ function statusInStream({ statusCode, code, type, message }: z.infer<typeof stre
 
 export function toFailure(providerId: string, fault: Fault, stage: Stage): ModelFailure {
   const { cause, what, next } = judge(fault, stage);
-  const said = oneLine(clip(maskSecrets(fault.said), SHOWN_CHARS)).replace(/[^.?!]$/, "$&.");
+  const said = oneLine(maskedClip(fault.said, SHOWN_CHARS)).replace(/[^.?!]$/, "$&.");
   return {
     kind: "failure",
     cause,
