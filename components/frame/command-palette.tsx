@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
-import { Bot, Compass, Cpu, FolderGit2, KeyRound, type LucideIcon, Plus, Search, Target } from "lucide-react";
+import { Bot, Compass, Cpu, FolderGit2, KeyRound, type LucideIcon, Plus, Search, Target, Workflow } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
@@ -12,6 +12,7 @@ type Entry = { href: string; label: string; icon: LucideIcon };
 
 const shortcuts: Entry[] = [
   { href: "/goals/new", label: "New goal", icon: Plus },
+  { href: "/goals/new?by=team", label: "Goal teams", icon: Workflow },
   { href: "/agents/new", label: "New agent", icon: Plus },
   { href: "/settings", label: "Models", icon: Cpu },
   { href: "/settings?tab=projects", label: "Projects", icon: FolderGit2 },

@@ -51,7 +51,7 @@ export function ReplayVerdict({ proof }: { proof: ProofView }): ReactNode {
   }
   const checkId = replay.regression_check_id;
   const standard = checkId ? (
-    <Link href={`/regression-checks/${checkId}`} className="text-accent underline">
+    <Link href={`/regression-checks/${checkId}`} className="link">
       a regression check
     </Link>
   ) : (

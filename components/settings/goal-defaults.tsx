@@ -10,15 +10,15 @@ import type { GoalSettings, ReviewPolicy } from "@/lib/projects/settings";
 
 const groups = ["Review", "Agents", "Scheduling"] as const;
 
-type Setting = { group: (typeof groups)[number]; label: string } & (
+type Setting = { group: (typeof groups)[number]; label: string; hint?: string } & (
   | { kind: "agent" | "number" | "flag" }
   | { kind: "choice"; choices: Record<string, string> }
 );
 
 const policies: Record<ReviewPolicy, string> = {
-  human_required: "A person decides",
-  agent_approval: "The reviewer agent decides",
-  hybrid: "The agent decides, after a countdown",
+  human_required: "Human Required",
+  agent_approval: "Agent Approval",
+  hybrid: "Hybrid",
 };
 
 const targets: Record<GoalSettings["target"], string> = {
@@ -26,12 +26,36 @@ const targets: Record<GoalSettings["target"], string> = {
   candidate: "On the candidate branch",
 };
 
+const COUNTDOWN = "Under Hybrid, how long a person has to step in after the reviewer agent approves.";
+
 /** Keyed by the schema's own names, so a setting that the form lacks does not compile. */
 const settings: Record<keyof GoalSettings, Setting> = {
-  task_review_policy: { group: "Review", label: "Task review", kind: "choice", choices: policies },
-  task_review_hybrid_timeout_minutes: { group: "Review", label: "Task countdown (minutes)", kind: "number" },
-  workspace_review_policy: { group: "Review", label: "Workspace review", kind: "choice", choices: policies },
-  workspace_review_hybrid_timeout_minutes: { group: "Review", label: "Workspace countdown (minutes)", kind: "number" },
+  task_review_policy: {
+    group: "Review",
+    label: "Task review",
+    hint: "Who lets a task's change join its team's. Agent Approval leaves that to the reviewer agent.",
+    kind: "choice",
+    choices: policies,
+  },
+  task_review_hybrid_timeout_minutes: {
+    group: "Review",
+    label: "Task countdown (minutes)",
+    hint: COUNTDOWN,
+    kind: "number",
+  },
+  workspace_review_policy: {
+    group: "Review",
+    label: "Workspace review",
+    hint: "Who lets the goal's change land. It is independent of the task review.",
+    kind: "choice",
+    choices: policies,
+  },
+  workspace_review_hybrid_timeout_minutes: {
+    group: "Review",
+    label: "Workspace countdown (minutes)",
+    hint: COUNTDOWN,
+    kind: "number",
+  },
   require_build: { group: "Review", label: "The build must pass", kind: "flag" },
   require_tests: { group: "Review", label: "The tests must pass", kind: "flag" },
   review_plan: { group: "Review", label: "A plan waits for a person", kind: "flag" },
@@ -42,9 +66,19 @@ const settings: Record<keyof GoalSettings, Setting> = {
   reconciler_agent_id: { group: "Agents", label: "Reconciler", kind: "agent" },
   rai_agent_id: { group: "Agents", label: "RAI", kind: "agent" },
   rubberduck_agent_id: { group: "Agents", label: "Rubberduck", kind: "agent" },
-  max_auto_retries: { group: "Scheduling", label: "Attempts before a person is asked", kind: "number" },
+  max_auto_retries: {
+    group: "Scheduling",
+    label: "Max auto-retries",
+    hint: "Attempts before a person is asked. With 1 there is no second try.",
+    kind: "number",
+  },
   max_concurrency: { group: "Scheduling", label: "Tasks at once", kind: "number" },
-  max_plan_depth: { group: "Scheduling", label: "Levels of planning", kind: "number" },
+  max_plan_depth: {
+    group: "Scheduling",
+    label: "Max plan depth",
+    hint: "Above 1, a large task gets a planner of its own.",
+    kind: "number",
+  },
 };
 
 type Value = string | number | boolean;
@@ -108,7 +142,7 @@ export function GoalDefaults({ saved, inherited }: { saved: Values; inherited: V
           <Disclosure key={group} summary={group} open={members.some(([name]) => name in saved)}>
             <div className="grid gap-4 sm:grid-cols-2">
               {members.map(([name, setting]) => (
-                <Field key={name} label={setting.label}>
+                <Field key={name} label={setting.label} hint={setting.hint}>
                   <Control
                     name={name}
                     setting={setting}
