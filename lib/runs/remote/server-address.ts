@@ -2,7 +2,8 @@ import { config } from "@/lib/platform/config";
 import { db } from "@/lib/platform/db/connection";
 import { Outage } from "@/lib/platform/db/outage";
 
-const HEALTH_MS = 5000;
+/** A busy server can take several seconds over its first answer. One that is down refuses at once. */
+const HEALTH_MS = 20_000;
 
 /** Where a worker finds a server that is up. */
 export async function serverAddress(): Promise<string> {
