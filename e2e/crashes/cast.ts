@@ -6,6 +6,9 @@ const USAGE = { input: 1000, output: 100 };
 /** What each call costs at the prices below. */
 export const CALL_USD = 0.0011;
 
+/** It leaves behind a process that outlasts the trial, unless Reins ends it. */
+const COMMAND = "sleep 900 >/dev/null 2>&1 & sleep 0.1";
+
 function call(name: string, input: object): Reply {
   return { toolCalls: [{ name, input }] };
 }
@@ -17,7 +20,7 @@ function replyTo({ model, messages, turn }: SeenRequest): Reply {
   const scripts: Record<string, Reply[]> = {
     planner: [call("submit_plan", { tasks: parts })],
     reviewer: [call("submit_review", { verdict: "approve", notes: "" })],
-    coder: [call("write_file", { path: file, content: `${name}\n` }), call("shell", { command: "sleep 0.1" })],
+    coder: [call("write_file", { path: file, content: `${name}\n` }), call("shell", { command: COMMAND })],
   };
   return scripts[model]?.[turn] ?? { text: "Done." };
 }

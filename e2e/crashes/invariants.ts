@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "@playwright/test";
+import type { SeenRequest } from "@/lib/testing/model-server";
 import { openRepository, type TestRepository } from "@/lib/testing/repository";
 import type { TestServer } from "@/lib/testing/server";
 import { all, verifiedChain } from "../keeping-fixture";
@@ -9,21 +10,36 @@ import type { Load } from "./load";
 
 const idsOf = (items, status) => items.filter((item) => status.test(item.status)).map(({ id }) => id);
 
-export async function checkInvariants(server: TestServer, load: Load, target: TestRepository): Promise<void> {
+/** What lies outside Reins, and so can say what it really did. */
+type World = { load: Load; target: TestRepository; requests: SeenRequest[] };
+
+export async function checkInvariants(server: TestServer, { load, target, requests }: World): Promise<void> {
   const { api } = server;
-  const [goals, runs, proposals, changes] = await Promise.all(
-    ["/goals", "/runs", "/proposals", "/undo/changes"].map((route) => all(api, route)),
+  const [goals, runs, proposals, conflicts, changes] = await Promise.all(
+    ["/goals", "/runs", "/proposals", "/conflicts", "/undo/changes"].map((route) => all(api, route)),
   );
   const { acknowledged } = load;
 
   await test.step("nothing acknowledged is lost", () => {
+    expect(goals.map(({ id }) => id)).toEqual(expect.arrayContaining(acknowledged.drafts));
+    expect(idsOf(conflicts, /resolved/)).toEqual(expect.arrayContaining(acknowledged.resolutions));
     expect(idsOf(goals, /succeeded|waiting/)).toEqual(expect.arrayContaining(acknowledged.goals));
     expect(idsOf(runs, /succeeded/)).toEqual(expect.arrayContaining(acknowledged.runs));
     expect(idsOf(proposals, /applied|superseded/)).toEqual(expect.arrayContaining(acknowledged.approvals));
     expect(idsOf(changes, /applied|needs_review/)).toEqual(expect.arrayContaining(acknowledged.changes));
   });
 
+  await test.step("the branch holds all the work of each goal that succeeded", () => {
+    for (const { title } of goals.filter(({ status }) => status === "succeeded")) {
+      for (const file of load.files.get(title) ?? []) {
+        expect(target.git("show", `main:${file}`)).toBe(title);
+      }
+    }
+  });
+
   await test.step("nothing is stuck", async () => {
+    expect(idsOf(changes, /running|partial/)).toEqual([]);
+    expect(idsOf(proposals, /approved|conflicted/)).toEqual([]);
     expect(runs.filter(({ status }) => status !== "succeeded")).toEqual([]);
     const unfinished = goals.filter(({ status }) => status !== "succeeded" && status !== "draft");
     expect(unfinished.filter(({ title, status }) => !title.startsWith("never") || status !== "waiting")).toEqual([]);
@@ -40,10 +56,18 @@ export async function checkInvariants(server: TestServer, load: Load, target: Te
   });
 
   await test.step("no call is charged twice", async () => {
-    // A run that was killed in the middle of a call has an unknown cost.
-    for (const { id, cost_usd } of runs.filter((run) => run.cost_usd !== null)) {
-      const replies = (await all(api, `/runs/${id}/steps`)).filter(({ content }) => content.kind === "reply");
-      expect(cost_usd).toBeCloseTo(replies.length * CALL_USD, 8);
+    for (const { id, agent_id, cost_usd } of runs) {
+      const steps = (await all(api, `/runs/${id}/steps`)).map(({ content }) => content);
+      const turns = requests
+        .filter(({ model, messages }) => model === agent_id && messages[0].text === steps[0].text)
+        .map(({ turn }) => turn);
+      const replies = steps.filter(({ kind }) => kind === "reply").map((_, turn) => turn);
+      expect(turns, "a run never goes back").toEqual(turns.toSorted());
+      // Only a call that a kill cut short is made again, and that leaves the run's cost unknown.
+      expect(cost_usd === null ? [...new Set(turns)] : turns).toEqual(replies);
+      if (cost_usd !== null) {
+        expect(cost_usd).toBeCloseTo(turns.length * CALL_USD, 8);
+      }
     }
     for (const { id, spent_usd } of goals.filter((goal) => goal.spent_usd !== null)) {
       const costs = runs.filter(({ goal_id }) => goal_id === id).map(({ cost_usd }) => cost_usd);

@@ -1,5 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
-import path from "node:path";
+import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "@playwright/test";
 import { startModelServer } from "@/lib/testing/model-server";
@@ -7,13 +6,14 @@ import { startRecordServer } from "@/lib/testing/record-server";
 import { createRepository, openRepository, scratchFolder } from "@/lib/testing/repository";
 import { freePort, startServer, startWorker, type TestProcess } from "@/lib/testing/server";
 import { addCast, script } from "./cast";
-import { checkInvariants, processesIn, projectFolder } from "./invariants";
+import { checkInvariants, processesIn } from "./invariants";
 import { Load, type Random } from "./load";
 
 /** With a `databaseUrl` there are two workers beside the server, and any of the three may be the one to die. */
 export type Trial = { seed: number; kills: number; databaseUrl?: string };
 
 const LONGEST_LIFE_MS = 1500;
+const THOROUGH_KILLS = 50;
 const RECOVERY = { timeout: 300_000, intervals: [250] };
 
 /** A Lehmer generator, so that a seed gives the same acts and the same delays. */
@@ -63,12 +63,20 @@ export async function killAtRandom({ seed, kills, databaseUrl }: Trial): Promise
     return (await load.decide(api)) + running > 0;
   };
   await expect.poll(isAtWork, RECOVERY).toBe(false);
-  await checkInvariants(server, load, target);
+  await checkInvariants(server, { load, target, requests: models.requests });
+  if (kills >= THOROUGH_KILLS) {
+    expect(Object.values(load.acknowledged), "each kind of act was tried").not.toContainEqual([]);
+  }
 
   await Promise.all([server, ...workers].map((one) => one.kill()));
   await expect.poll(() => processesIn(folders), "no process outlives Reins").toEqual([]);
-  await (await startServer({ env, dataDir: server.dataDir })).stop();
-  const workspaces = path.join(projectFolder(server), "workspaces");
-  expect(existsSync(workspaces) ? readdirSync(workspaces) : [], "no workspace outlives a restart").toEqual([]);
+  server = await startServer({ env, dataDir: server.dataDir });
+  for (const { dataDir } of workers) {
+    await (await startWorker(server, shared, dataDir)).stop();
+  }
+  await server.stop();
+  const files = folders.flatMap((folder) => readdirSync(folder, { recursive: true, encoding: "utf8" }));
+  const leftOver = files.filter((file) => /^trash\/|\/workspaces\//.test(file));
+  expect(leftOver, "no workspace outlives a restart").toEqual([]);
   await Promise.all([models.close(), records.close()]);
 }

@@ -2,7 +2,7 @@ import type { RecordServer, TestRecord } from "@/lib/testing/record-server";
 import { type Api, ApiFailure } from "@/lib/testing/server";
 
 /** What the server has said yes to, and so must never lose. */
-export type Acknowledged = { goals: string[]; runs: string[]; approvals: string[]; changes: string[] };
+export type Acknowledged = Record<"drafts" | "goals" | "runs" | "approvals" | "resolutions" | "changes", string[]>;
 
 export type Random = () => number;
 
@@ -11,9 +11,18 @@ const HYBRID = { ...BY_AGENTS, workspace_review_policy: "hybrid", workspace_revi
 
 /** People at work: they start goals and runs, change outside records, and decide what waits for them. */
 export class Load {
-  readonly acknowledged: Acknowledged = { goals: [], runs: [], approvals: [], changes: [] };
+  readonly acknowledged: Acknowledged = {
+    drafts: [],
+    goals: [],
+    runs: [],
+    approvals: [],
+    resolutions: [],
+    changes: [],
+  };
   /** Each has one change at most, which has the record's name as its title. */
   readonly records = new Map<string, TestRecord>();
+  /** By a goal's title, the files that it alone writes. Each holds that title. */
+  readonly files = new Map<string, string[]>();
   #count = 0;
 
   constructor(
@@ -26,11 +35,11 @@ export class Load {
     this.#count += 1;
     const name = `n${this.#count}`;
     const acts = [
-      () => this.#goal(api, name, { plan: true, settings: { ...HYBRID, task_review_policy: "agent_approval" } }),
-      () => this.#goal(api, name, { agent_id: "coder", settings: HYBRID }),
-      () => this.#goal(api, name, { agent_id: "coder" }, "shared.txt"),
+      () => this.#plan(api, name),
+      () => this.#countdown(api, name),
+      () => this.#rivals(api, name),
       () => this.#goal(api, `never-${name}`, { agent_id: "coder" }),
-      () => this.#run(api),
+      () => this.#run(api, name),
       () => this.#change(api, name),
     ];
     await Promise.all(
@@ -49,19 +58,38 @@ export class Load {
     const conflicts = (await api.get("/conflicts?status=open")).items;
     for (const { id, paths } of conflicts) {
       await api.post(`/conflicts/${id}/resolve`, { files: paths.map((path) => ({ path, content: `${id}\n` })) });
+      this.acknowledged.resolutions.push(id);
     }
     return waiting.length + conflicts.length;
+  }
+
+  #plan(api: Api, name: string): Promise<void> {
+    this.files.set(name, [`${name}-a.txt`, `${name}-b.txt`]);
+    return this.#goal(api, name, { plan: true, settings: { ...HYBRID, task_review_policy: "agent_approval" } });
+  }
+
+  #countdown(api: Api, name: string): Promise<void> {
+    this.files.set(name, [`${name}.txt`]);
+    return this.#goal(api, name, { agent_id: "coder", settings: HYBRID });
+  }
+
+  /** Both start from one commit, so the second to land conflicts. */
+  async #rivals(api: Api, name: string): Promise<void> {
+    for (const side of ["left", "right"]) {
+      await this.#goal(api, `${name}-${side}`, { agent_id: "coder" }, "shared.txt");
+    }
   }
 
   async #goal(api: Api, name: string, staffing: object, file = `${name}.txt`): Promise<void> {
     const goal = { title: name, objective: `Write ${file} as ${name}`, project_id: "project", ...staffing };
     const { id } = await api.post("/goals", goal);
+    this.acknowledged.drafts.push(id);
     await api.post(`/goals/${id}/start`);
     this.acknowledged.goals.push(id);
   }
 
-  async #run(api: Api): Promise<void> {
-    this.acknowledged.runs.push((await api.post("/runs", { agent_id: "writer", input: "Say it." })).id);
+  async #run(api: Api, name: string): Promise<void> {
+    this.acknowledged.runs.push((await api.post("/runs", { agent_id: "writer", input: `Say ${name}.` })).id);
   }
 
   async #change(api: Api, name: string): Promise<void> {
@@ -81,7 +109,8 @@ export class Load {
 
 /** A 409 is a decision that another of the people got to first. */
 function ifCutShort(error: unknown): void {
-  if (error instanceof ApiFailure && error.status !== 409) {
+  const isNetworkError = error instanceof TypeError && error.cause !== undefined;
+  if (error instanceof ApiFailure ? error.status !== 409 : !isNetworkError) {
     throw error;
   }
 }
