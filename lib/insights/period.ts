@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { encodeTime } from "ulid";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -35,6 +36,8 @@ export async function* madeIn<Row extends { id: string }>(
     };
     const rows = await read(window);
     yield rows;
+    // SQLite answers synchronously, so a long period would hold up every other request.
+    await setImmediate();
     after = rows[ROWS_PER_READ - 1]?.id;
   }
 }

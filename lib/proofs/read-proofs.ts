@@ -2,7 +2,15 @@ import { found, ReinsError } from "@/lib/base/errors";
 import { db } from "@/lib/platform/db/connection";
 import type { Prisma } from "@/prisma/generated/client";
 import { proofKey } from "./proof-key";
-import { type ProofPage, type ProofQuery, type ProofView, proofSummary, sha256Hex } from "./schema";
+import {
+  outcome,
+  type ProofPage,
+  type ProofQuery,
+  type ProofView,
+  proofSummary,
+  sha256Hex,
+  verification,
+} from "./schema";
 import { searchForm } from "./search-text";
 import { parseJson } from "./statements";
 import { viewProof } from "./views";
@@ -41,26 +49,51 @@ export async function getProof(runId: string): Promise<ProofView> {
   return view;
 }
 
-function matching(q: string | undefined): Prisma.ProofWhereInput {
-  if (!q) {
-    return {};
-  }
+/** A search reads an index of its own, newest first. No index can serve a double negative, so none draws it away. */
+function matching(q: string, query: ProofQuery): Prisma.ProofWhereInput {
   const text = searchForm(q);
-  return sha256Hex.safeParse(text).success ? { hash: text } : { searchText: { contains: text } };
+  const indexed = Object.entries({ agentId: query.agent_id, outcome: query.outcome });
+  const others = indexed.flatMap(([column, value]) => (value === undefined ? [] : { [column]: { not: value } }));
+  return {
+    ...(sha256Hex.safeParse(text).success ? { hash: text } : { searchText: { contains: text } }),
+    NOT: others,
+    verification: query.verification,
+    simulation: query.simulation,
+  };
+}
+
+/**
+ * One index serves every mix of these three filters, so long as each that is left out names all of its values. Prisma
+ * takes no list of booleans, so those are two queries.
+ */
+function kindsOf({ simulation, ...query }: ProofQuery): Prisma.ProofWhereInput[] {
+  return (simulation === undefined ? [false, true] : [simulation]).map((one) => ({
+    agentId: query.agent_id,
+    outcome: query.outcome ?? { in: outcome.options },
+    verification: query.verification ?? { in: verification.options },
+    simulation: one,
+  }));
+}
+
+/** The numbers come first and alone, so that an index can answer without a look at the wide rows. */
+async function newestMatches(query: ProofQuery): Promise<number[]> {
+  const seq = query.cursor ? { lt: Number(query.cursor) } : undefined;
+  const filters = query.q ? [matching(query.q, query)] : kindsOf(query);
+  const window = { orderBy: { seq: "desc" }, take: query.limit + 1, select: { seq: true } } as const;
+  const matches = await Promise.all(
+    filters.map((filter) => db().proof.findMany({ ...window, where: { ...filter, goalId: query.goal_id, seq } })),
+  );
+  return matches
+    .flat()
+    .map((match) => match.seq)
+    .sort((a, b) => b - a);
 }
 
 /** Newest first. */
 export async function listProofs(query: ProofQuery): Promise<ProofPage> {
-  const { cursor, limit, outcome, verification, simulation } = query;
-  const filter = { agentId: query.agent_id, goalId: query.goal_id, outcome, verification, simulation };
-  // The numbers come first and alone, so that an index can answer without a look at the wide rows.
-  const matches = await db().proof.findMany({
-    where: { ...filter, ...matching(query.q), seq: cursor ? { lt: Number(cursor) } : undefined },
-    orderBy: { seq: "desc" },
-    take: limit + 1,
-    select: { seq: true },
-  });
-  const page = matches.slice(0, limit).map(({ seq }) => seq);
+  const { limit } = query;
+  const matches = await newestMatches(query);
+  const page = matches.slice(0, limit);
   const rows = await db().proof.findMany({ where: { seq: { in: page } }, orderBy: { seq: "desc" }, select });
   const shown = rows.map((row) => ({ seq: row.seq, view: viewOf(row) }));
   return {

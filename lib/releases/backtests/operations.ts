@@ -11,11 +11,13 @@ export const backtestOperations = {
     .input(pageQuery.extend({ agent_id: optionalId, release_id: optionalId }))
     .output(pageOf(backtestView))
     .handler(async ({ input }) => {
-      const backtests = await db().backtest.findMany({
-        ...pageWindow(input, "desc", { agentId: input.agent_id, releaseId: input.release_id }),
-        include: { _count: { select: { replays: { where: { verdict: null } } } } },
-      });
-      return toPage(backtests, input, (backtest) => showBacktest(backtest, backtest._count.replays));
+      const window = pageWindow(input, "desc", { agentId: input.agent_id, releaseId: input.release_id });
+      const backtests = await db().backtest.findMany(window);
+      const where = { backtestId: { in: backtests.map(({ id }) => id) }, verdict: null };
+      const unjudged = await db().replay.groupBy({ by: "backtestId", where, _count: true });
+      return toPage(backtests, input, (backtest) =>
+        showBacktest(backtest, unjudged.find(({ backtestId }) => backtestId === backtest.id)?._count ?? 0),
+      );
     }),
 
   get: operation("read", {

@@ -13,7 +13,7 @@ import { editCheck } from "./edit-check";
 import { replayChecks } from "./gate";
 import { decideCheck, runCheck } from "./review-check";
 import { checkDecision, checkDetail, checkEdit, checkView, releaseChecks } from "./schema";
-import { readCheck, readReleaseChecks, showCheck, withCount } from "./views";
+import { checkViewer, readCheck, readReleaseChecks } from "./views";
 
 export const regressionOperations = {
   list: operation("read", {
@@ -25,7 +25,8 @@ export const regressionOperations = {
     .output(pageOf(checkView))
     .handler(async ({ input }) => {
       const window = pageWindow(input, "desc", { agentId: input.agent_id, status: input.status });
-      return toPage(await db().regressionCheck.findMany({ ...window, include: withCount }), input, showCheck);
+      const checks = await db().regressionCheck.findMany(window);
+      return toPage(checks, input, await checkViewer(checks));
     }),
 
   get: operation("read", {

@@ -10,9 +10,14 @@ import type { CheckDetail, CheckEvidence, CheckView, ReleaseChecksView } from ".
 
 const SHOWN_REPLAYS = 20;
 
-export const withCount = { _count: { select: { occurrences: true } } } as const;
+/** Counts the checks' occurrences in one go, and returns the function that shows each of them. */
+export async function checkViewer(checks: RegressionCheck[]): Promise<(check: RegressionCheck) => CheckView> {
+  const where = { checkId: { in: checks.map(({ id }) => id) } };
+  const counts = await db().occurrence.groupBy({ by: "checkId", where, _count: true });
+  return (check) => showCheck(check, counts.find(({ checkId }) => checkId === check.id)?._count ?? 0);
+}
 
-export function showCheck(check: RegressionCheck & { _count: { occurrences: number } }): CheckView {
+function showCheck(check: RegressionCheck, occurrences: number): CheckView {
   const { id, status, version, title, input, cause, reason, scripted } = check;
   return {
     ...{ id, status, version, title, input, cause, reason, scripted },
@@ -22,15 +27,14 @@ export function showCheck(check: RegressionCheck & { _count: { occurrences: numb
     expectation: fromJson(expectation, check.expectation),
     run_id: check.runId,
     proposal_id: check.proposalId,
-    occurrences: check._count.occurrences,
+    occurrences,
     decided_by: check.decidedBy,
     created_at: check.createdAt.toISOString(),
   };
 }
 
 export async function readCheck(id: string): Promise<CheckDetail> {
-  const stored = await db().regressionCheck.findUnique({ where: { id }, include: withCount });
-  const check = found(stored, "regression check", id);
+  const check = found(await db().regressionCheck.findUnique({ where: { id } }), "regression check", id);
   const { agentId, runId } = check;
   const failing = await db().replay.findFirst({ where: { checkId: id, runId } });
   const replays = await db().replay.findMany({
@@ -50,7 +54,7 @@ export async function readCheck(id: string): Promise<CheckDetail> {
     release: releases.find(({ revision }) => revision === replay.revision) ?? null,
   });
   return {
-    ...showCheck(check),
+    ...(await checkViewer([check]))(check),
     failing: failing && show(failing),
     replays: replays.map(show),
     open_releases: await openReleases(db(), agentId),
