@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { encodeTime } from "ulid";
+import { DAY_MS } from "@/lib/base/time-units";
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const ROWS_PER_READ = 500;
 
 /** Whole days of UTC, as the ledgers have them. `end` is left out. */
