@@ -5,6 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Duration } from "@/components/ui/figures";
+import { Link } from "@/components/ui/link";
 import { List } from "@/components/ui/list";
 import { LogView } from "@/components/ui/log-view";
 import { Section } from "@/components/ui/page";
@@ -94,7 +95,7 @@ function Flags({ flags, onOpen }: { flags: Flag[]; onOpen: (path: string) => voi
 }
 
 /** A revert, a promotion and a person's resolution first meet their checks in the queue. */
-function NoChecks({ proposal: { status, has_agent } }: { proposal: ProposalDetail }): ReactNode {
+function NoChecks({ proposal: { status, has_agent, project_id } }: { proposal: ProposalDetail }): ReactNode {
   const isAhead = status === "approved" || (!has_agent && status !== "applied" && status !== "reverted");
   return (
     <Callout tone="unsure" title={isAhead ? "No check has run" : "No check was required"}>
@@ -102,7 +103,12 @@ function NoChecks({ proposal: { status, has_agent } }: { proposal: ProposalDetai
         {isAhead
           ? "Any that is required runs in the merge queue, and must pass before this lands."
           : "Reins ran no build and no tests on this commit."}
-      </span>
+      </span>{" "}
+      {!isAhead && (
+        <Link href={`/settings/projects/${project_id}`} className="link">
+          See what the project requires
+        </Link>
+      )}
     </Callout>
   );
 }

@@ -3,9 +3,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { useRefusal } from "@/components/api/actor";
 import { client } from "@/components/api/client";
 import { everyItem } from "@/components/api/paging";
 import { ButtonLink } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Link } from "@/components/ui/link";
 import { Query } from "@/components/ui/query";
 import { plural } from "@/lib/base/text";
 import type { ProviderView } from "@/lib/models/schema";
@@ -73,5 +76,23 @@ function stepsOf({ provider, project, agents, goal }: Progress): GuideStep[] {
 
 export function Guide(): ReactNode {
   const progress = useQuery({ queryKey: ["guide"], queryFn: readProgress, gcTime: 0 });
-  return <Query of={progress}>{(data) => <StepList steps={stepsOf(data)} />}</Query>;
+  const isAdmin = useRefusal("instance.manage") === undefined;
+  return (
+    <Query of={progress}>
+      {(data) => (
+        <>
+          {!isAdmin && !(data.provider && data.project && data.agents > 0) && (
+            <Callout title="The first three steps need an admin">
+              Ask one to take them.{" "}
+              <Link href="/settings?tab=people" className="link">
+                People
+              </Link>{" "}
+              shows who is one.
+            </Callout>
+          )}
+          <StepList steps={stepsOf(data)} />
+        </>
+      )}
+    </Query>
+  );
 }

@@ -12,13 +12,13 @@ import { NewProviderForm } from "@/components/providers/provider-forms";
 import { ProviderRow } from "@/components/providers/provider-row";
 import { SandboxStatus } from "@/components/settings/sandbox-status";
 import { Button } from "@/components/ui/button";
-import { Field } from "@/components/ui/field";
+import { Checkbox, Field } from "@/components/ui/field";
 import { FieldRow, Form, FormActions, FormFooter } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
 import { List } from "@/components/ui/list";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { ProviderView } from "@/lib/models/schema";
-import type { ProjectView } from "@/lib/projects/schema";
+import type { ProjectChanges, ProjectView } from "@/lib/projects/schema";
 
 type Step = { onDone: () => void };
 
@@ -42,20 +42,35 @@ export function ModelStep({ provider, onDone }: Step & { provider?: ProviderView
   );
 }
 
+/** Only a command that is given can be required. */
+function firstSettingsIn(data: FormData): Pick<ProjectChanges, "settings"> {
+  const settings = workspaceSettingsIn(data);
+  const required = (command: string | null): true | null => (data.has("require_checks") && command !== null) || null;
+  return {
+    settings: {
+      ...settings,
+      require_build: required(settings.build_command),
+      require_tests: required(settings.test_command),
+    },
+  };
+}
+
 export function RepositoryStep({ project, onDone }: Step & { project?: ProjectView }): ReactNode {
   if (!project) {
     return <NewProjectForm />;
   }
+  const { settings } = project;
   return (
-    <ProjectForm
-      project={project}
-      read={(data) => ({ settings: workspaceSettingsIn(data) })}
-      action="Save and continue"
-      onSaved={onDone}
-    >
+    <ProjectForm project={project} read={firstSettingsIn} action="Save and continue" onSaved={onDone}>
       {(initial) => (
         <>
           <WorkspaceFields initial={initial} />
+          <Checkbox
+            name="require_checks"
+            label="Require the build and the tests to pass"
+            hint="Reins runs those commands on each proposal, and shows the reviewer what they printed."
+            defaultChecked={Object.keys(settings).length === 0 || settings.require_build || settings.require_tests}
+          />
           <SandboxStatus />
         </>
       )}
