@@ -17,7 +17,7 @@ export function Segmented<Value extends string>(props: SegmentedProps<Value>): R
   return (
     <fieldset
       aria-label={label}
-      className={clsx("flex min-w-0 overflow-x-auto rounded-lg bg-hover p-0.5 md:w-fit", className)}
+      className={clsx("scrolls-sideways flex min-w-0 rounded-lg bg-hover p-0.5 md:w-fit", className)}
     >
       {options.map((option) => (
         <button

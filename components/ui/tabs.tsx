@@ -24,7 +24,7 @@ export function Tabs({ label, param = "tab", tabs }: TabsProps): ReactNode {
     <Primitive.Root value={open.value} onValueChange={setValue}>
       <Primitive.List
         aria-label={label}
-        className="relative mb-6 flex gap-3 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)] md:gap-5"
+        className="scrolls-sideways relative mb-6 flex gap-3 shadow-[inset_0_-1px_var(--color-line)] md:gap-5"
       >
         {tabs.map((tab) => (
           <Primitive.Trigger
