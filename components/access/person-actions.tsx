@@ -50,7 +50,7 @@ export function PersonActions({ person: { id, name, roles } }: { person: PersonV
       <Dialog
         trigger={opener(`Reset the password of ${name}`, <KeyRound />)}
         title={`Reset the password of ${name}`}
-        description="Whoever opens the link sets a new password, which signs out every other browser. Until then, nothing changes."
+        description="Whoever opens the link sets a new password, which signs out every other browser and ends their tokens and notifications. Until then, nothing changes."
       >
         <ResetLink id={id} />
       </Dialog>

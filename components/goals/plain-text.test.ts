@@ -3,6 +3,7 @@ import { withoutMarks } from "./plain-text";
 
 test.each([
   ["## Summary\n`ordinal` is **fixed**", "Summary\nordinal is fixed"],
+  ["See [the table](src/table.js), not list[0](1)", "See the table, not list[0](1)"],
   ["I did *not* run it. _It is a script._", "I did not run it. It is a script."],
 ])("%j loses its marks", (markdown, plain) => {
   expect(withoutMarks(markdown)).toBe(plain);

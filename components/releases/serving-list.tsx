@@ -69,7 +69,11 @@ export function ServingList(): ReactNode {
   const agents = useInfiniteQuery(api.agents.list.infiniteOptions(paged({})));
   const serving = useQuery({ queryKey: [...api.releases.list.key(), "serving"], queryFn: readServing });
   const empty = (
-    <EmptyState icon={<Bot />} title="No agents yet" action={<ButtonLink href="/welcome">Open the guide</ButtonLink>}>
+    <EmptyState
+      icon={<Bot />}
+      title="No agents yet"
+      action={<ButtonLink href="/welcome">Open the set-up guide</ButtonLink>}
+    >
       Create an agent, or load the sample to see a canary on trial.
     </EmptyState>
   );

@@ -75,7 +75,11 @@ function RunForm({ agents }: { agents: AgentSummary[] }): ReactNode {
 
 function RunFormOrGuide(): ReactNode {
   const guide = (
-    <EmptyState icon={<Bot />} title="No agents yet" action={<ButtonLink href="/welcome">Open the guide</ButtonLink>}>
+    <EmptyState
+      icon={<Bot />}
+      title="No agents yet"
+      action={<ButtonLink href="/welcome">Open the set-up guide</ButtonLink>}
+    >
       Connect a model and create an agent, or load the sample.
     </EmptyState>
   );

@@ -17,6 +17,8 @@ export function Lane({ unitId, turns, children }: LaneProps): ReactNode {
   if (byId.size === 1) {
     return children;
   }
+  const { id, kind, status } = tree.top;
+  const wasReplaced = unitId === id && status === "superseded" && kind !== "experiment";
   return (
     <div className="md:flex">
       <div
@@ -26,10 +28,10 @@ export function Lane({ unitId, turns, children }: LaneProps): ReactNode {
         )}
       >
         {turns &&
-          (unitId !== null && unitId !== tree.top.id ? (
+          (unitId !== null && unitId !== id ? (
             <UnitName id={unitId} />
           ) : (
-            <span className="py-1 text-muted">The whole goal</span>
+            <span className="py-1 text-muted">{wasReplaced ? "The original" : "The whole goal"}</span>
           ))}
       </div>
       {children}
