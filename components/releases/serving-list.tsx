@@ -5,18 +5,19 @@ import { Bot } from "lucide-react";
 import type { ReactNode } from "react";
 import { AgentBadges } from "@/components/agents/agent-badges";
 import { api, client } from "@/components/api/client";
-import { everyItem, paged } from "@/components/api/paging";
+import { paged } from "@/components/api/paging";
 import { ButtonLink } from "@/components/ui/button";
 import { List, Row } from "@/components/ui/list";
 import { PagedQuery, Query } from "@/components/ui/query";
 import { EmptyState } from "@/components/ui/states";
 import type { AgentSummary } from "@/lib/agents/schema";
+import { readPages } from "@/lib/base/read-pages";
 import type { Channel, ReleaseSummary } from "@/lib/releases/schema";
 import { ServingBadge } from "./serving";
 
 async function readServing(): Promise<ReleaseSummary[]> {
   const on = (stage: Channel): Promise<ReleaseSummary[]> =>
-    everyItem((query) => client.releases.list({ ...query, stage }));
+    readPages((query) => client.releases.list({ ...query, stage }));
   return (await Promise.all([on("canary"), on("stable")])).flat();
 }
 

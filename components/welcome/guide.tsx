@@ -5,11 +5,11 @@ import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { useRefusal } from "@/components/api/actor";
 import { client } from "@/components/api/client";
-import { everyItem } from "@/components/api/paging";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Link } from "@/components/ui/link";
 import { Query } from "@/components/ui/query";
+import { readPages } from "@/lib/base/read-pages";
 import { plural } from "@/lib/base/text";
 import type { ProviderView } from "@/lib/models/schema";
 import type { ProjectView } from "@/lib/projects/schema";
@@ -21,9 +21,9 @@ type Progress = { provider?: ProviderView; project?: ProjectView; agents: number
 /** What exists already. The sample's own records do not count. */
 async function readProgress(): Promise<Progress> {
   const [providers, projects, agents, goals] = await Promise.all([
-    everyItem(client.providers.list),
-    everyItem(client.projects.list),
-    everyItem(client.agents.list),
+    readPages(client.providers.list),
+    readPages(client.projects.list),
+    readPages(client.agents.list),
     client.goals.list({}),
   ]);
 
