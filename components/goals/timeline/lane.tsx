@@ -17,7 +17,7 @@ export function Lane({ unitId, turns, children }: LaneProps): ReactNode {
   if (byId.size === 1) {
     return children;
   }
-  const { id, kind, status } = tree.top;
+  const { id, kind, status } = tree.top.unit;
   const wasReplaced = unitId === id && status === "superseded" && kind !== "experiment";
   return (
     <div className="md:flex">
