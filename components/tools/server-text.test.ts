@@ -14,3 +14,16 @@ test("a pair divides at its first separator, and a bad line is never repeated", 
     /^Entry 2 needs a name, then ":", then its value\.$/,
   );
 });
+
+test("any value comes back from its pair", () => {
+  fc.assert(
+    fc.property(
+      fc.stringMatching(/^[A-Z][\w-]*$/),
+      fc.string(),
+      fc.constantFrom("=", ":"),
+      (name, value, separator) => {
+        expect(readPairs([` ${name} ${separator}${value}`], separator)).toEqual({ [name]: value.trim() });
+      },
+    ),
+  );
+});

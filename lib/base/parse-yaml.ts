@@ -34,8 +34,8 @@ const NO_BREAK_SPACE = "This line has a no-break space, which YAML takes for a l
 /** Beside its collections, the parser's stack holds the document and a scalar. */
 const DEEPEST_STACK = limits.nestingDepth + 2;
 
-/** Lexemes that cost next to nothing, and the marker that comes before a plain scalar. */
-const UNCOUNTED = new Set(["space", "newline", "scalar"]);
+/** A file of any use has fewer than two spaces or line breaks for each other token, and each one takes memory too. */
+const MOST_BLANKS = 2 * limits.yamlTokens;
 
 /** Reads one YAML 1.2 document of JSON's types, in time and memory that are bounded, or throws a `TextFault`. */
 export function parseYaml(text: string): { written: Written; doubts: Doubt[] } {
@@ -79,6 +79,7 @@ function plainCauseAt(offset: number, text: string): string | undefined {
 function* tokensOf(text: string): Generator<CST.Token> {
   const parser = new Parser();
   let count = 0;
+  let blanks = 0;
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) {
       if (token.type === "error") {
@@ -86,12 +87,19 @@ function* tokensOf(text: string): Generator<CST.Token> {
       }
       yield token;
     }
-    count += UNCOUNTED.has(CST.tokenType(lexeme) ?? "") ? 0 : 1;
+    const type = CST.tokenType(lexeme);
+    const isBlank = type === "space" || type === "newline";
+    blanks += Number(isBlank);
+    // "scalar" is only the marker that comes before one.
+    count += Number(!isBlank && type !== "scalar");
     if (parser.stack.length > DEEPEST_STACK) {
       throw tooDeep(parser.offset);
     }
     if (count > limits.yamlTokens) {
       throw new OverLimit(parser.offset, `It is over the limit of ${limits.yamlTokens} keys, values and marks`);
+    }
+    if (blanks > MOST_BLANKS) {
+      throw new OverLimit(parser.offset, `It is over the limit of ${MOST_BLANKS} gaps and line breaks`);
     }
   }
   yield* parser.end();

@@ -32,8 +32,8 @@ export function readDocument<Value>(
   given: string,
   rules: Rules<Value> | ((written: Written) => Rules<Value>),
 ): Reading<Value> {
-  // YAML counts a lone CR as a line break, and the yaml package does not.
-  const text = given.replace(/\r\n?/g, "\n");
+  // The yaml package takes a lone CR for no line break, and a byte-order mark before a list for indentation.
+  const text = given.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
   const lineAt = lineFinder(text);
   try {
     const { written, doubts } = isMeantAsJson(text) ? { written: parseLooseJson(text), doubts: [] } : parseYaml(text);

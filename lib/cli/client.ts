@@ -1,6 +1,5 @@
 import { type IncomingMessage, request as requestHttp } from "node:http";
 import { request as requestHttps } from "node:https";
-import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { createORPCClient } from "@orpc/client";
 import type { RouterClient } from "@orpc/server";
@@ -14,6 +13,7 @@ import manifest from "@/package.json";
 import { apiToken, serverUrl } from "./connection";
 import { Unreachable } from "./exit-codes";
 import type { Operation } from "./operation-table";
+import { readLines } from "./read-lines";
 import { isRow, type Row } from "./table";
 
 export type Client = RouterClient<Router>;
@@ -78,7 +78,7 @@ function send({ method, path, parameters }: Operation, input: Row): Promise<Inco
 async function* eventsIn(response: IncomingMessage): Events {
   let name = "";
   try {
-    for await (const line of createInterface({ input: response })) {
+    for await (const line of readLines(response)) {
       if (line.startsWith("event: ")) {
         name = line.slice("event: ".length);
       } else if (line.startsWith("data: ") && name === "message") {

@@ -182,11 +182,11 @@ describe("output", () => {
 });
 
 it("a repository is the same under each of its addresses", () => {
-  const addresses = [
-    "https://me@example.com/Team/app.git",
-    "git@example.com:team/app",
-    "ssh://git@example.com:22/team/app.git/",
-  ];
-  expect(new Set(addresses.map(canonicalAddress))).toEqual(new Set(["example.com/team/app"]));
+  fc.assert(
+    fc.property(fc.domain(), fc.stringMatching(/^\w[\w-]{0,9}\/\w[\w.-]{0,9}\w$/), (host, name) => {
+      const addresses = [`https://me@${host}/${name}.git`, `git@${host}:${name}`, `ssh://git@${host}:22/${name}.git/`];
+      expect(new Set(addresses.map(canonicalAddress))).toEqual(new Set([`${host}/${name}`.toLowerCase()]));
+    }),
+  );
   expect(["/srv/app/.git", "file:///srv/app"].map(canonicalAddress)).toEqual(["/srv/app", "/srv/app"]);
 });

@@ -1,10 +1,12 @@
-import { open, readFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { Command } from "commander";
 import { messageOf } from "@/lib/base/errors";
 import { clip, oneLine, plural } from "@/lib/base/text";
 import type { ChainAudit } from "@/lib/proofs/audit-chain";
 import { keyFromId, type PublicKey } from "@/lib/proofs/envelope";
 import { sha256Hex } from "@/lib/proofs/schema";
+import { readLines } from "./read-lines";
 import { type Findings, type Trust, verifyRecords } from "./verify-file";
 import { readRecords } from "./verify-records";
 
@@ -51,8 +53,7 @@ export async function verify(file: string, options: VerifyOptions): Promise<Verd
 
 async function check(file: string, { key, head = [] }: VerifyOptions): Promise<Verdict> {
   const trust = { key: key === undefined ? null : await readKey(key), knownHashes: head.map(readHash) };
-  const handle = await open(file);
-  const findings = await verifyRecords(readRecords(handle.readLines()), trust).finally(() => handle.close());
+  const findings = await verifyRecords(readRecords(readLines(createReadStream(file))), trust);
   return verdictOn(findings, trust);
 }
 

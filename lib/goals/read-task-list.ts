@@ -3,7 +3,7 @@ import { type Reading, type Remark, readDocument } from "@/lib/base/read-documen
 import { type Task, tasks } from "./tasks";
 
 /** A code fence or a line comment. No JSON value starts a line with either. */
-const WRAPPING = /^[ \t]*(```|\/\/).*/gm;
+const WRAPPING = /^[\ufeff \t]*(```|\/\/).*/gm;
 
 const underKey = z
   .strictObject({ tasks }, "Give a list of tasks, or only tasks here. The reins command takes a whole goal with --data")

@@ -2,7 +2,8 @@ import { isReinsError, ReinsError } from "@/lib/base/errors";
 import { didYouMean } from "@/lib/base/issues";
 import { askRepository, isLocal, type Remote } from "./store";
 
-const BRANCH_LINE = /^[0-9a-f]+\trefs\/heads\/(.+)$/gm;
+/** A name may hold U+2028, at which a dot would stop. */
+const BRANCH_LINE = /^[0-9a-f]+\trefs\/heads\/([^\n]+)/gm;
 
 /** Checks the branch that a person named, or finds the repository's own default. */
 export async function chooseTarget(remote: Remote, wanted: string | undefined): Promise<string> {
@@ -29,8 +30,8 @@ export async function chooseTarget(remote: Remote, wanted: string | undefined): 
 
 /** A clone's HEAD is only the branch that its owner is working on, so its origin's default comes first. */
 function defaultsOf(remote: Remote, listing: string, branches: string[]): (string | undefined)[] {
-  const origins = /^ref: refs\/remotes\/origin\/(.+)\trefs\/remotes\/origin\/HEAD$/m.exec(listing)?.[1];
-  const head = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1];
+  const origins = /^ref: refs\/remotes\/origin\/([^\t]+)\trefs\/remotes\/origin\/HEAD$/m.exec(listing)?.[1];
+  const head = /^ref: refs\/heads\/([^\t]+)\tHEAD$/m.exec(listing)?.[1];
   return [isLocal(remote) ? origins : undefined, head, branches.length === 1 ? branches[0] : undefined];
 }
 

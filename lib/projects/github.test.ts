@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { maskSecrets } from "@/lib/platform/masking";
 import { chooseGitHub, tokenCredentials } from "./github";
@@ -42,4 +43,22 @@ test.each([
 ])("%o is refused", (github) => {
   const { error } = newProject.safeParse({ id: "app", repository: "/srv/app", github });
   expect(error.issues[0].path).toEqual(["github", ...Object.keys(github)]);
+});
+
+test("every form of a clone URL names the same repository", () => {
+  fc.assert(
+    fc.property(
+      fc.stringMatching(/^\w[\w-]{0,9}\/\w[\w.-]{0,9}\w$/),
+      fc.constantFrom("", ".git", ".git/"),
+      (repository, end) => {
+        for (const start of ["https://github.com/", "git@github.com:", "ssh://git@github.com:22/"]) {
+          expect(chooseGitHub(start + repository + end, {}, { token })).toEqual({
+            repository,
+            api_url: "https://api.github.com",
+            token,
+          });
+        }
+      },
+    ),
+  );
 });

@@ -1,9 +1,11 @@
 import { rmSync, writeFileSync } from "node:fs";
+import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { limits } from "@/lib/base/limits";
 import { rememberSecret } from "@/lib/platform/masking";
 import { createToolRepository } from "@/lib/testing/file-tools";
 import { scratchFolder } from "@/lib/testing/repository";
+import { shownName } from "./result-lines";
 import { searchTool } from "./search";
 
 const repository = createToolRepository({
@@ -85,4 +87,19 @@ test("a search that git never finishes ends at the time limit, or on cancel", as
   const searching = stuck.call(searchTool, { pattern: "a" }, cancel.signal);
   cancel.abort(new Error("Cancelled"));
   await expect(searching).rejects.toThrow("Cancelled");
+});
+
+test("a match is shown at its file and line, whatever the file is called", async () => {
+  const name = fc.string({ unit: fc.constantFrom(...'a:1 \n"*-é'), minLength: 1, maxLength: 5 });
+  await fc.assert(
+    fc.asyncProperty(fc.dictionary(name, fc.nat(20), { minKeys: 8 }), async (places) => {
+      const entries = Object.entries(places);
+      const named = createToolRepository(
+        Object.fromEntries(entries.map(([file, above]) => [file, `${"\n".repeat(above)}2:pin`])),
+      );
+      const found = (await named.call(searchTool, { pattern: "pin" })).split("\n");
+      expect(found.sort()).toEqual(entries.map(([file, above]) => `${shownName(file)}:${above + 1}:2:pin`).sort());
+    }),
+    { numRuns: 3 },
+  );
 });

@@ -1,5 +1,6 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { allowance, loopbackDestinations } from "./allowed-hosts";
+import { allowance, entryFor, loopbackDestinations } from "./allowed-hosts";
 
 test.each([
   ["example.com", "example.com", 443, "named"],
@@ -21,4 +22,24 @@ test.each([
 test("only loopback ports that a sandbox can listen on are forwarded", () => {
   const entries = ["localhost", "localhost:5432", "127.0.0.1:99999", "example.com:8443"];
   expect(loopbackDestinations(entries)).toEqual([{ host: "localhost", port: 5432 }]);
+});
+
+test("the entry for a destination lets it through, and no other host or port", () => {
+  fc.assert(
+    fc.property(fc.domain(), fc.integer({ min: 1, max: 65_535 }), (host, port) => {
+      const allowed = [entryFor({ host, port })];
+      const tried = [
+        { host, port },
+        { host: `a.${host}`, port },
+        { host: `${host}a`, port },
+        { host, port: port + 1 },
+      ];
+      expect(tried.map((destination) => allowance(allowed, destination))).toEqual([
+        "named",
+        undefined,
+        undefined,
+        undefined,
+      ]);
+    }),
+  );
 });
