@@ -133,6 +133,10 @@ async function runExamples(page) {
   }
 }
 
+async function requireSandbox() {
+  test.skip(!(await server.api.get("/instance")).sandbox.available, "The examples' commands need the sandbox.");
+}
+
 test.describe.configure({ mode: "serial" });
 test.use({ contextOptions: { reducedMotion: "reduce" } });
 
@@ -186,10 +190,14 @@ test("getting started lands one change from the browser, and one from a terminal
 });
 
 for (const page of laterPages.filter((one) => runnable(one).length > 0)) {
-  test(`the examples in ${page.file} run`, () => runExamples(page));
+  test(`the examples in ${page.file} run`, async () => {
+    await requireSandbox();
+    await runExamples(page);
+  });
 }
 
 test("the examples did what the manual says of them", async () => {
+  await requireSandbox();
   const { api } = server;
   const runs = (await api.get("/runs?limit=200")).items;
   expect(runs.filter(({ status }) => status !== "succeeded")).toEqual([]);

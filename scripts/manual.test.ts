@@ -8,11 +8,13 @@ import { readDefinition } from "@/lib/agents/read-definition";
 import { describeApi } from "@/lib/api/openapi";
 import { router } from "@/lib/api/router";
 import { eventBody } from "@/lib/base/events";
+import { limits } from "@/lib/base/limits";
 import { readDocument } from "@/lib/base/read-document";
 import { operationsIn } from "@/lib/cli/operation-table";
 import { buildProgram } from "@/lib/cli/program";
 import { readTaskList } from "@/lib/goals/read-task-list";
 import { goalRequest } from "@/lib/goals/schema";
+import { readConfig } from "@/lib/platform/config";
 import { expectation } from "@/lib/releases/replays/schema";
 import { commandsIn, NOT_RUN, readManual, shellExamples } from "@/lib/testing/manual";
 import manifest from "@/package.json";
@@ -141,8 +143,14 @@ test.each(Object.entries(NOT_RUN))("an example with %s is not run. %s", (mark) =
   expect(manual.flatMap(shellExamples).join("\n")).toContain(mark);
 });
 
+test("the nginx example, which needs a certificate to run, takes the largest request to the default address", () => {
+  const { text } = manual.flatMap(({ examples }) => examples).find(({ language }) => language === "nginx");
+  expect(text).toContain(`client_max_body_size ${limits.requestBytes / 2 ** 20}m;`);
+  expect(text).toContain(`proxy_pass ${readConfig({}).localUrl};`);
+});
+
 test("no example is in a language that these tests pass over unawares", () => {
   const languages = new Set(manual.flatMap(({ examples }) => examples.map(({ language }) => language)));
-  // lib/cli/verify.test.ts runs the JavaScript, and the browser tests pass through such an nginx.
+  // lib/cli/verify.test.ts runs the JavaScript.
   expect([...languages].sort()).toEqual(["js", "json", "nginx", "sh", "text", "yaml"]);
 });

@@ -31,6 +31,7 @@ const needs = [
   { debian: "postgresql", find: findPostgres, tests: "the PostgreSQL tests" },
   { debian: "nginx-light", find: () => findProgram("nginx", "/usr/sbin/nginx"), tests: "the proxy tests" },
   { debian: "ripgrep", find: () => findProgram("rg"), tests: "the OpenCode tests" },
+  { debian: "curl", find: () => findProgram("curl"), tests: "the examples of the manual" },
 ];
 
 /**
