@@ -89,6 +89,10 @@ async function rememberSecrets(): Promise<void> {
 
 /** A secret that was entered through another process must be masked here too. */
 function learnNewSecrets(message: PeerMessage): void {
+  // A backup hears the peers too, on a database that it opens for itself.
+  if (!cluster()) {
+    return;
+  }
   const notice = message.kind === "notice" ? message.notice : null;
   if (message.kind === "missed" || (notice?.kind === "appended" && notice.types.includes("record.changed"))) {
     rememberSecrets().catch((error: unknown) => log().warn({ err: error }, "The stored secrets could not be read."));

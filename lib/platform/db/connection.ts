@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { singleton } from "@/lib/base/singleton";
 import type { Prisma } from "@/prisma/generated/client";
+import { STORE_MARKER } from "../cluster/store-marker";
 import { config, dataPath } from "../config";
 import { releaseFolder, takeFolder } from "./folder-lock";
 import { DATABASE_FILE, openSqlite } from "./sqlite";
@@ -15,6 +16,15 @@ export async function openDatabase(role: ProcessRole = "server"): Promise<void> 
   const { dataDir, databaseUrl } = config();
   if (role === "worker" && !databaseUrl) {
     throw new Error("A worker needs the servers' PostgreSQL database. Set REINS_DATABASE_URL.");
+  }
+  // Opening would make an empty SQLite file, which would then stand in the way of the real database.
+  if (!databaseUrl && !existsSync(dataPath(DATABASE_FILE))) {
+    if (existsSync(dataPath(STORE_MARKER))) {
+      throw new Error(`The instance in ${dataDir} is on PostgreSQL. Set REINS_DATABASE_URL.`);
+    }
+    if (role === "guest") {
+      throw new Error(`${dataDir} holds no Reins instance. Set the same variables as the server has.`);
+    }
   }
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   if (role !== "guest" && !takeFolder() && (role === "worker" || !databaseUrl)) {

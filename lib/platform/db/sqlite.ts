@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { PrismaClient } from "@/prisma/generated/client";
 import { migrations } from "@/prisma/generated/migrations";
 import { migrate } from "./migrate";
@@ -7,18 +6,11 @@ import type { Store } from "./store";
 
 export const DATABASE_FILE = "reins.db";
 
-export function movedName(file: string): string {
-  return `${file}.moved`;
-}
-
 /**
  * The adapter has one connection per client, on which a read would see another caller's open transaction
  * and a plain write would be rolled back with it. So the reader has a connection of its own.
  */
 export async function openSqlite(file: string, mayMigrate = true): Promise<Store> {
-  if (!existsSync(file) && existsSync(movedName(file))) {
-    throw new Error("This instance has moved to PostgreSQL. Set REINS_DATABASE_URL.");
-  }
   migrate(file, migrations, mayMigrate);
   const writer = new PrismaClient({ adapter: new SqliteAdapter({ url: file }) });
   await writer.$executeRaw`PRAGMA synchronous = FULL`;

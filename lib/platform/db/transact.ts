@@ -31,6 +31,7 @@ type Batch = { outbox: Outbox<unknown>; items: unknown[] };
 type Waiting = { run(tx: Tx): Promise<() => void>; reject(error: unknown): void };
 type Outcome = { letters: Letter[]; answer(): void };
 type Scope = { tx: Tx | null; letters: Letter[] };
+type Ending = (tx: Tx) => void;
 
 const TIMEOUT_MS = 60_000;
 
@@ -39,7 +40,7 @@ const GROUP_MS = 20;
 
 const state = singleton("transactions", () => {
   const queue: Waiting[] = [];
-  return { queue, draining: false, scope: new AsyncLocalStorage<Scope>() };
+  return { queue, draining: false, scope: new AsyncLocalStorage<Scope>(), ending: new AsyncLocalStorage<Ending>() };
 });
 
 /** Runs `work` atomically, after every transaction asked for before it. `work` must do no I/O but its queries. */
@@ -47,9 +48,11 @@ export function transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Res
   if (state.scope.getStore()) {
     throw new Error("Transactions do not nest. Pass the open one down.");
   }
+  const ending = state.ending.getStore();
   return new Promise((resolve, reject) => {
     const run = async (tx: Tx): Promise<() => void> => {
       const result = await work(tx);
+      ending?.(tx);
       return () => resolve(result);
     };
     state.queue.push({ run, reject });
@@ -57,6 +60,11 @@ export function transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Res
       drain();
     }
   });
+}
+
+/** Makes `ending` the last step of each transaction that `work` asks for. */
+export function endingTransactionsWith<Result>(ending: Ending, work: () => Result): Result {
+  return state.ending.run(ending, work);
 }
 
 export function post<Item>(tx: Tx, outbox: Outbox<Item>, item: Item): void {
