@@ -1,10 +1,10 @@
 // `npm run bench -- [ROW...]`. docs/benchmarks.md describes the rows.
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
+import { cpus } from "node:os";
 import path from "node:path";
 import { run } from "@/scripts/run.mjs";
 import { isInstalled } from "@/scripts/stamps.mjs";
 import type { Comparison } from "./comparison";
+import { confineToScratchFolder } from "./scratch-folder";
 
 type Row = { measure(): AsyncIterable<Comparison> };
 
@@ -14,7 +14,9 @@ const rows = new Map<string, () => Promise<Row>>([
   ["landing", () => import("./rows/landing")],
   ["graph", () => import("./rows/graph")],
   ["postgres", () => import("./rows/postgres")],
+  ["history", () => import("./rows/history")],
   ["pages", () => import("./rows/pages")],
+  ["approving", () => import("./rows/approving")],
   ["opencode", () => import("./rows/opencode")],
 ]);
 
@@ -33,15 +35,6 @@ async function installPeers(): Promise<void> {
       await run(["npm", "ci", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"]);
     }
   }
-}
-
-function confineToScratchFolder(): void {
-  const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), "reins-bench-")));
-  process.env.TMPDIR = scratch;
-  process.env.REINS_DATA_DIR = path.join(scratch, "data");
-  process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
-  process.on("SIGINT", () => process.exit(1));
-  process.on("SIGTERM", () => process.exit(1));
 }
 
 function report(comparisons: Comparison[]): void {

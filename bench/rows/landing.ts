@@ -9,6 +9,7 @@ import { startServer, type TestServer } from "@/lib/testing/server";
 import { AGENT, addAgent } from "../agent";
 import { type Comparison, compare, timed } from "../comparison";
 import { createLargeRepository, sourcePath } from "../large-repository";
+import { readUntil, timelineOf } from "../timeline";
 
 type Change = { path: string; content: string };
 
@@ -48,23 +49,6 @@ async function landPastOtherWork(
   assert.equal(repository.git("diff", "--name-only", tip, "main"), change.path);
   assert.equal(repository.git("show", `main:${change.path}`), change.content.trimEnd());
   return ms;
-}
-
-/** A goal's timeline as its page gets it. */
-async function timelineOf({ url, token }: TestServer, goalId: string): Promise<ReadableStreamDefaultReader<string>> {
-  const options = { headers: { authorization: `Bearer ${token}` }, signal: AbortSignal.timeout(60_000) };
-  const { body } = await fetch(`${url}/api/v1/goals/${goalId}/stream`, options);
-  assert(body);
-  return body.pipeThrough(new TextDecoderStream()).getReader();
-}
-
-async function readUntil(timeline: ReadableStreamDefaultReader<string>, wanted: string): Promise<void> {
-  let text = "";
-  while (!text.includes(wanted)) {
-    const { done, value } = await timeline.read();
-    assert(!done, `The timeline ended without ${wanted}.`);
-    text += value;
-  }
 }
 
 async function approve(server: TestServer, repository: TestRepository, change: Change): Promise<number> {

@@ -2,6 +2,7 @@ import { mkdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import Database from "better-sqlite3";
 import { migrations } from "@/prisma/generated/migrations";
+import { writeIndexStatistics } from "./index-statistics";
 import { checkVersion } from "./versions";
 
 /** Brings a database up to date in one transaction. `user_version` counts the migrations that it has had. */
@@ -23,6 +24,7 @@ export function migrate(file: string, steps: readonly string[] = migrations, may
       for (const sql of steps.slice(applied)) {
         database.exec(sql);
       }
+      writeIndexStatistics(database);
       database.pragma(`user_version = ${steps.length}`);
     });
     applyRest.exclusive();
