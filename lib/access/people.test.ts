@@ -176,15 +176,19 @@ describe("a password", () => {
     expect(await checkCredentials({ email: EMAIL, password: NEXT })).toBe(person.id);
   });
 
-  test("is reset once by a link, which closes sessions and unties providers", async () => {
+  test("is reset once by a link, which ends sessions, tokens and devices, and unties providers", async () => {
     const person = await joined(["viewer"]);
     await openSession(person.id, "password");
     await admitIdentity(PROVIDER, { subject: "1", name: null, emails: [EMAIL] });
+    const { token } = await createToken(person, { name: "Script", roles: ["viewer"] });
+    const device = { id: "device", userId: person.id, name: "Phone", address: "", fingerprint: "", told: "[]" };
+    await transact((tx) => tx.recipient.create({ data: device }));
     const reset = { token: tokenIn(await admin.people.resetLink({ id: person.id })), password: NEXT };
     await expect(resetPassword({ ...reset, password: "short" })).rejects.toThrow("password: ");
     await resetPassword(reset);
     await expect(resetPassword(reset)).rejects.toMatchObject({ code: "forbidden" });
-    expect([await sessionsOf(person), await db().identity.count()]).toEqual([[], 0]);
+    expect([await sessionsOf(person), await db().identity.count(), await db().recipient.count()]).toEqual([[], 0, 0]);
+    await expect(tokenActor(token)).rejects.toThrow("revoked");
     expect(await checkCredentials({ email: EMAIL, password: NEXT })).toBe(person.id);
   });
 

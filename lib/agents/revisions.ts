@@ -1,5 +1,6 @@
 import { found, ReinsError } from "@/lib/base/errors";
 import type { Reader } from "@/lib/platform/db/connection";
+import { findRow } from "@/lib/platform/db/rows";
 import { fromJson } from "@/lib/platform/db/stored";
 import { type AgentName, agentIdFault } from "./agent-names";
 import { type Definition, definition } from "./definition";
@@ -7,10 +8,7 @@ import { type Definition, definition } from "./definition";
 export type Revision = { agentId: string; hash: string; definition: Definition; rolledBack: boolean };
 
 export async function loadRevision(reader: Reader, agentId: string, hash: string): Promise<Revision> {
-  const row = await reader.agentRevision.findUnique({
-    where: { agentId_hash: { agentId, hash } },
-    select: { definition: true, rolledBack: true },
-  });
+  const row = await findRow(reader, "AgentRevision", { agentId, hash }, ["definition", "rolledBack"]);
   const stored = found(row, "revision", hash);
   return { agentId, hash, definition: fromJson(definition, stored.definition), rolledBack: stored.rolledBack };
 }

@@ -2,16 +2,16 @@ import { randomInt } from "node:crypto";
 import { found, ReinsError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import type { Reader } from "@/lib/platform/db/connection";
+import { findRow } from "@/lib/platform/db/rows";
 import type { Tx } from "@/lib/platform/db/transact";
 import { enqueue } from "@/lib/platform/jobs/enqueue";
 import type { Agent, Draw, DrawOutcome } from "@/prisma/generated/client";
 import { drawSettledJob } from "./jobs";
 import { loadRevision, type Revision } from "./revisions";
 
-export type Serving = Pick<
-  Agent,
-  "id" | "frozen" | "revision" | "stableRevision" | "canaryId" | "canaryRevision" | "canaryPercent"
->;
+const SERVING = ["id", "frozen", "revision", "stableRevision", "canaryId", "canaryRevision", "canaryPercent"] as const;
+
+export type Serving = Pick<Agent, (typeof SERVING)[number]>;
 
 export type Drawn = Pick<Draw, "id" | "releaseId" | "agentId" | "arm" | "percent">;
 
@@ -19,9 +19,7 @@ export type Drawn = Pick<Draw, "id" | "releaseId" | "agentId" | "arm" | "percent
 export type Route = { revision: Revision; draw?: Drawn };
 
 export async function loadServing(reader: Reader, id: string): Promise<Serving> {
-  const canary = { canaryId: true, canaryRevision: true, canaryPercent: true } as const;
-  const select = { id: true, frozen: true, revision: true, stableRevision: true, ...canary } as const;
-  return found(await reader.agent.findUnique({ where: { id }, select }), "agent", id);
+  return found(await findRow(reader, "Agent", { id }, SERVING), "agent", id);
 }
 
 export function frozenNotice(agentId: string): string {
@@ -58,8 +56,7 @@ export async function settleDraw(tx: Tx, id: string | null, outcome: DrawOutcome
   if (id === null) {
     return;
   }
-  const data = { outcome, arrival: newId("outcome") };
-  for (const { agentId } of await tx.draw.updateManyAndReturn({ where: { id, outcome: null }, data })) {
+  for (const { agentId } of await tx.draw.updateManyAndReturn({ where: { id, outcome: null }, data: { outcome } })) {
     enqueue(tx, drawSettledJob, { drawId: id }, { queue: `canary:${agentId}` });
   }
 }

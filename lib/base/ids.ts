@@ -2,9 +2,23 @@ import { monotonicFactory } from "ulid";
 import { z } from "zod";
 import { singleton } from "./singleton";
 
+/** The library's own source asks the system for one byte at a time, which costs more than the rest of an id. */
+function* randomFractions(): Generator<number, never> {
+  for (;;) {
+    for (const byte of crypto.getRandomValues(new Uint8Array(1024))) {
+      yield byte / 256;
+    }
+  }
+}
+
+function ulids(): () => string {
+  const fractions = randomFractions();
+  return monotonicFactory(() => fractions.next().value);
+}
+
 /** Ids sort by creation time, so an id is also a cursor. A process's ids never go back, even if its clock does. */
 export function newId(prefix: string): string {
-  const nextUlid = singleton("ids", monotonicFactory);
+  const nextUlid = singleton("ids", ulids);
   return `${prefix}_${nextUlid().toLowerCase()}`;
 }
 

@@ -1,9 +1,11 @@
 import type { Definition } from "@/lib/agents/definition";
 import { limits } from "@/lib/base/limits";
 import { clip } from "@/lib/base/text";
+import { CONFIDENCE_REQUEST } from "@/lib/goals/exploration/confidence";
 import { settingsOf } from "@/lib/goals/goal";
 import { dependencyIds } from "@/lib/goals/units";
 import type { Reader } from "@/lib/platform/db/connection";
+import { findRows } from "@/lib/platform/db/rows";
 import { loadProject } from "@/lib/projects/project";
 import { requiredChecks } from "@/lib/proposals/gather-evidence";
 import type { Goal, Unit } from "@/prisma/generated/client";
@@ -44,9 +46,7 @@ export function assignmentOf(goal: Goal, unit: Unit): string {
 /** Not asked of an agent whose reply must have a fixed form, since one more line would fail its check. */
 function confidenceRequest({ rivalOf }: Unit, { mission }: Definition): string {
   const hasForm = mission?.acceptance.some(({ type }) => type === "output_json_schema" || type === "output_regex");
-  return rivalOf === null || hasForm
-    ? ""
-    : 'A person will compare your work with other attempts. End your last reply with the line "Confidence: N%", saying how sure you are that it is right.';
+  return rivalOf === null || hasForm ? "" : CONFIDENCE_REQUEST;
 }
 
 /** The first message of a unit's conversation. */
@@ -67,11 +67,7 @@ async function dependencyResults(reader: Reader, unit: Unit): Promise<string> {
   if (ids.length === 0) {
     return "";
   }
-  const done = await reader.unit.findMany({
-    where: { id: { in: ids } },
-    orderBy: { id: "asc" },
-    select: { key: true, output: true },
-  });
+  const done = await findRows(reader, "Unit", { id: ids }, { columns: ["key", "output"], orderBy: "id" });
   const results = done.map(({ key, output }) => untrusted(`task ${key}`, shareOf(output ?? "", done.length)));
   return paragraphs(`## Results of the tasks that yours depends on\n\n${DATA_WARNING}`, ...results);
 }

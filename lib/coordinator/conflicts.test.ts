@@ -192,6 +192,7 @@ it("restarts every task of a team whose combined work conflicts", async () => {
   const project = await addProject({}, createRepository({ [FILE]: "base\n" }));
   const agent = await createAgent(loserScript);
   const id = await startGoal({ project_id: project.id, tasks: [{ id: "only", prompt: "Write.", agent_id: agent.id }] });
+  await quiet();
   project.repository.commit({ [FILE]: "theirs\n" });
   await approveAll(project.id);
   await reins.conflicts.restart({

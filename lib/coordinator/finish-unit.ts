@@ -2,6 +2,7 @@ import { settleDraw } from "@/lib/agents/routing";
 import { openRivals } from "@/lib/goals/forks";
 import { unfinished } from "@/lib/goals/states";
 import { dependentIds, loadUnit, moveUnit, type UnitChange } from "@/lib/goals/units";
+import { findRow } from "@/lib/platform/db/rows";
 import type { Tx } from "@/lib/platform/db/transact";
 import { enqueue } from "@/lib/platform/jobs/enqueue";
 import { interrupt } from "@/lib/platform/jobs/interrupt";
@@ -42,12 +43,7 @@ export async function finishUnchanged(turn: Turn, unit: Unit, change: UnitChange
 
 export async function completeUnit(turn: Turn, unit: Unit, change: UnitChange = {}, landed?: Placement): Promise<void> {
   const { tx } = turn;
-  const done = await moveUnit(tx, unit, "done", change);
-  const endsAtMs = done.startsAtMs + done.workedMs;
-  await tx.unit.updateMany({
-    where: { id: { in: await dependentIds(tx, unit.id) }, startsAtMs: { lt: endsAtMs } },
-    data: { startsAtMs: endsAtMs },
-  });
+  await moveUnit(tx, unit, "done", change);
   forgetHolder(unit.id);
   await endReconciling(tx, unit, "resolved");
   await endPullRequest(tx, unit);
@@ -70,10 +66,7 @@ async function endPullRequest(tx: Tx, unit: Unit): Promise<void> {
 /** Once a team's last child has ended, their accepted work becomes the team's own. */
 export async function gatherChildren(turn: Turn, parentId: string | null): Promise<void> {
   const { tx } = turn;
-  if (
-    !parentId ||
-    (await tx.unit.findFirst({ where: { parentId, status: { in: unfinished }, rivalOf: null }, select: { id: true } }))
-  ) {
+  if (!parentId || (await findRow(tx, "Unit", { parentId, status: unfinished, rivalOf: null }, ["id"]))) {
     return;
   }
   const team = await loadUnit(tx, parentId);

@@ -1,6 +1,7 @@
 import { drawRoute, frozenNotice, loadServing, type Route, settleDraw } from "@/lib/agents/routing";
 import { type AgentVerdict, agentVerdict } from "@/lib/base/steering";
 import { clip } from "@/lib/base/text";
+import { MINUTE_MS } from "@/lib/base/time-units";
 import { settingsOf } from "@/lib/goals/goal";
 import { loadUnit, moveUnit } from "@/lib/goals/units";
 import { fromJson } from "@/lib/platform/db/stored";
@@ -26,7 +27,6 @@ import type { Turn } from "./turn";
 
 const reviewOrder: ReviewRole[] = ["rai", "rubberduck", "reviewer"];
 
-const MINUTE_MS = 60_000;
 const FAILURE_CHARS = 8000;
 
 /** Only the gate in play is consulted. */

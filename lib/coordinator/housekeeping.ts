@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { limits } from "@/lib/base/limits";
 import { clip } from "@/lib/base/text";
+import { DAY_MS, HOUR_MS } from "@/lib/base/time-units";
 import { answerToolNames } from "@/lib/base/tool-names";
 import { goalStates } from "@/lib/goals/states";
 import { config } from "@/lib/platform/config";
@@ -13,8 +14,6 @@ import { log } from "@/lib/platform/log";
 import { storeOf } from "@/lib/projects/store";
 import { stepContent } from "@/lib/runs/schema";
 
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 const RUNS_AT_ONCE = 200;
 
 /** These results are a person's or an agent's own words, and no log. */

@@ -123,7 +123,8 @@ describe("the merge queue", () => {
         { text: "Moved." },
       );
       const second = await propose(project, script);
-      await Promise.all([first, second].map((proposal) => reins.proposals.approve(named(proposal))));
+      await reins.proposals.approve(named(first));
+      await reins.proposals.approve(named(second));
 
       const [failed, mended] = await proposalsOf(second.goal_id);
       expect(project.repository.git("ls-files")).toBe("README.md\na");

@@ -1,5 +1,4 @@
 import { isReinsError } from "@/lib/base/errors";
-import { readClaim } from "@/lib/goals/exploration/confidence";
 import { loadGoal, settingsOf } from "@/lib/goals/goal";
 import { loadUnit, moveUnit } from "@/lib/goals/units";
 import { db, type Reader } from "@/lib/platform/db/connection";
@@ -87,8 +86,7 @@ async function workOf(goal: Goal, unit: Unit): Promise<Work> {
   const run = unit.headCommit === null && unit.runId ? await loadRun(db(), unit.runId) : null;
   return {
     title: unit.parentId === null ? goal.title : unit.title,
-    // Confidence was asked for to compare forks by, and has no place in a commit.
-    summary: unit.rivalOf === null ? (unit.output ?? "") : readClaim(unit.output ?? "").summary,
+    summary: unit.output ?? "",
     baseCommit: unit.baseCommit ?? "",
     headCommit: unit.headCommit ?? run?.headCommit ?? "",
     date: goal.createdAt,

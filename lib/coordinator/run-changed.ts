@@ -1,8 +1,13 @@
+import { found } from "@/lib/base/errors";
 import type { RaisedSignal } from "@/lib/base/steering";
+import { resultOf } from "@/lib/goals/exploration/confidence";
+import { loadGoal } from "@/lib/goals/goal";
 import { dependencyIds, loadUnit, moveUnit } from "@/lib/goals/units";
-import { db } from "@/lib/platform/db/connection";
+import { findRow, updateRow, updateRows } from "@/lib/platform/db/rows";
+import { transact } from "@/lib/platform/db/transact";
 import { undecidedProposal } from "@/lib/proposals/proposal";
 import { failureKind, recoveryFrom } from "@/lib/runs/failures";
+import { waitingNotes } from "@/lib/runs/notes";
 import { hasOpenQuestion } from "@/lib/runs/questions";
 import { isOwnWork, runStates } from "@/lib/runs/states";
 import type { Run, Unit } from "@/prisma/generated/client";
@@ -10,17 +15,17 @@ import { blockUnit, offerWork } from "./finish-unit";
 import { receiveVerdict } from "./gate";
 import { receivePlan } from "./plans";
 import { steer } from "./steering/steer";
-import { type Turn, takeTurn } from "./turn";
+import { playTurn, type Turn } from "./turn";
 
-/** Takes a turn on a run's goal. The run is read again inside it, so a late or repeated job acts on what is true now. */
-async function turnOnRun(runId: string, act: (turn: Turn, run: Run, unit: Unit) => Promise<void>): Promise<void> {
-  const { goalId, unitId } =
-    (await db().run.findUnique({ where: { id: runId }, select: { goalId: true, unitId: true } })) ?? {};
-  if (goalId && unitId) {
-    await takeTurn(goalId, undefined, async (turn) => {
-      await act(turn, await turn.tx.run.findUniqueOrThrow({ where: { id: runId } }), await loadUnit(turn.tx, unitId));
-    });
-  }
+/** Takes a turn on a run's goal. The run is read inside it, so a late or repeated job acts on what is true now. */
+function turnOnRun(runId: string, act: (turn: Turn, run: Run, unit: Unit) => Promise<void>): Promise<void> {
+  return transact(async (tx) => {
+    const run = await findRow(tx, "Run", { id: runId });
+    if (run?.goalId && run.unitId) {
+      const [goal, unit] = await Promise.all([loadGoal(tx, run.goalId), loadUnit(tx, run.unitId)]);
+      await playTurn({ tx, goal, by: undefined }, (turn) => act(turn, run, unit));
+    }
+  });
 }
 
 export function onRunChanged({ runId }: { runId: string }): Promise<void> {
@@ -39,8 +44,11 @@ export async function heed(turn: Turn, run: Run, given: Unit): Promise<void> {
   if (run.heeded || (given.runId === run.id && given.status === "paused")) {
     return;
   }
-  await tx.run.updateMany({ where: { id: run.id }, data: { heeded: true } });
-  const unit = await tx.unit.update({ where: { id: given.id }, data: { workedMs: { increment: run.workedMs } } });
+  const [charged] = await Promise.all([
+    updateRow(tx, "Unit", { id: given.id }, { workedMs: { increment: run.workedMs }, updatedAt: new Date() }),
+    updateRows(tx, "Run", { id: run.id }, { heeded: true }),
+  ]);
+  const unit = found(charged, "unit", given.id);
   if (review) {
     await receiveVerdict(turn, unit, review, run);
   } else if (isOwnRun) {
@@ -74,12 +82,12 @@ async function receiveWork(turn: Turn, unit: Unit, run: Run): Promise<void> {
     return;
   }
   // Feedback can reach a paused unit after its run has ended.
-  if ((await turn.tx.note.count({ where: { unitId: unit.id, delivered: false } })) > 0) {
+  if ((await waitingNotes(turn.tx, run)).length > 0) {
     await moveUnit(turn.tx, unit, "pending");
   } else if (unit.kind === "plan") {
     await receivePlan(turn, unit, run);
   } else {
-    await offerWork(turn, unit, run.headTree !== run.baseTree, { output: run.output });
+    await offerWork(turn, unit, run.headTree !== run.baseTree, { output: resultOf(run) });
   }
 }
 

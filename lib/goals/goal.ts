@@ -1,6 +1,7 @@
 import { found } from "@/lib/base/errors";
 import { toMicros, toUsd } from "@/lib/base/money";
 import type { Reader } from "@/lib/platform/db/connection";
+import { findRow } from "@/lib/platform/db/rows";
 import { fromJson } from "@/lib/platform/db/stored";
 import type { Tx } from "@/lib/platform/db/transact";
 import { append, type Origin } from "@/lib/platform/events/log";
@@ -12,7 +13,7 @@ import type { Budget } from "./tasks";
 type BudgetColumns = Pick<Goal, "maxCostMicros" | "maxDurationMs">;
 
 export async function loadGoal(reader: Reader, id: string): Promise<Goal> {
-  return found(await reader.goal.findUnique({ where: { id } }), "goal", id);
+  return found(await findRow(reader, "Goal", { id }), "goal", id);
 }
 
 export function overridesOf(row: { settings: string }): GoalOverrides {

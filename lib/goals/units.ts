@@ -1,19 +1,21 @@
 import { found } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import type { Reader } from "@/lib/platform/db/connection";
+import { execute } from "@/lib/platform/db/driver";
+import { type Change, findRow, findRows, updateRow } from "@/lib/platform/db/rows";
 import type { Tx } from "@/lib/platform/db/transact";
 import { append, type Origin } from "@/lib/platform/events/log";
 import { maskSecrets } from "@/lib/platform/masking";
 import type { GoalSettings } from "@/lib/projects/settings";
-import type { Prisma, Unit, UnitStatus } from "@/prisma/generated/client";
+import { Prisma, type Unit, type UnitStatus } from "@/prisma/generated/client";
 import { budgetColumns, overridesOf } from "./goal";
 import { unitStates } from "./states";
 import type { Task } from "./tasks";
 
-export type UnitChange = Prisma.UnitUpdateManyMutationInput & { reason?: string | null };
+export type UnitChange = Change<"Unit">;
 
 export async function loadUnit(reader: Reader, id: string): Promise<Unit> {
-  return found(await reader.unit.findUnique({ where: { id } }), "unit", id);
+  return found(await findRow(reader, "Unit", { id }), "unit", id);
 }
 
 /** A unit's reason and wait belong to its status, so each move states them anew. */
@@ -29,18 +31,28 @@ export async function moveUnit(
   }
   const { id, version, goalId } = unit;
   const reason = change.reason ? maskSecrets(change.reason) : null;
-  const moved = await tx.unit.update({
-    where: { id, version },
-    data: { waitsFor: null, ...change, reason, status, version: version + 1 },
-  });
+  const stated = { waitsFor: null, ...change, reason, status, version: version + 1, updatedAt: new Date() };
+  const moved = await updateRow(tx, "Unit", { id, version }, stated);
+  if (!moved) {
+    throw new Error(`Unit ${id} has changed since it was read.`);
+  }
   if (status !== unit.status || reason !== unit.reason) {
     append(tx, { stream: goalId, unitId: id, by }, { type: "unit.status", data: { status, reason } });
   }
   if ((status === "done") !== (unit.status === "done")) {
-    const unmet = status === "done" ? { decrement: 1 } : { increment: 1 };
-    await tx.unit.updateMany({ where: { id: { in: await dependentIds(tx, id) } }, data: { unmet } });
+    await tellDependents(tx, moved);
   }
   return moved;
+}
+
+/** They wait for a unit only while it is not done, and their working time starts no earlier than its own ends. */
+async function tellDependents(tx: Tx, { id, status, startsAtMs, workedMs, updatedAt }: Unit): Promise<void> {
+  const [unmet, endsAtMs] = status === "done" ? [-1, startsAtMs + workedMs] : [1, 0];
+  const update = Prisma.sql`
+    UPDATE "Unit" SET unmet = unmet + ${unmet}, "updatedAt" = ${updatedAt},
+      "startsAtMs" = CASE WHEN "startsAtMs" < ${endsAtMs} THEN ${endsAtMs} ELSE "startsAtMs" END
+    WHERE id IN (SELECT "unitId" FROM "Dependency" WHERE "dependsOnId" = ${id})`;
+  await execute(tx, update);
 }
 
 /** Those of the blocked units whose last run a cost or time budget stopped. */
@@ -64,7 +76,7 @@ export async function dependentIds(reader: Reader, unitId: string): Promise<stri
 
 /** Asked of the edges, since a filter on a unit's relations makes the database read every unit. */
 export async function dependencyIds(reader: Reader, unitIds: string[]): Promise<string[]> {
-  const edges = await reader.dependency.findMany({ where: { unitId: { in: unitIds } } });
+  const edges = await findRows(reader, "Dependency", { unitId: unitIds });
   return edges.map((edge) => edge.dependsOnId);
 }
 

@@ -1,9 +1,10 @@
-import { found, messageOf } from "@/lib/base/errors";
+import { found } from "@/lib/base/errors";
 import { db, type Reader } from "@/lib/platform/db/connection";
+import { findRow } from "@/lib/platform/db/rows";
 import { fromJson } from "@/lib/platform/db/stored";
-import { log } from "@/lib/platform/log";
 import { rememberSecret } from "@/lib/platform/masking";
 import { unseal } from "@/lib/platform/secrets";
+import { openEach } from "@/lib/platform/stored-secrets";
 import { type ProviderView, type StatedPrices, statedPrices } from "./schema";
 import { type Script, script } from "./script";
 
@@ -19,7 +20,7 @@ export type Provider = {
 };
 
 export async function loadProvider(reader: Reader, id: string): Promise<Provider> {
-  const row = found(await reader.provider.findUnique({ where: { id } }), "provider", id);
+  const row = found(await findRow(reader, "Provider", { id }), "provider", id);
   return {
     id,
     kind: row.kind,
@@ -33,15 +34,8 @@ export async function loadProvider(reader: Reader, id: string): Promise<Provider
 
 /** A key that cannot be read must not stop the server, since that is where an admin enters it again. */
 export async function rememberProviderKeys(): Promise<void> {
-  for (const { id, apiKey } of await db().provider.findMany({ select: { id: true, apiKey: true } })) {
-    try {
-      if (apiKey !== null) {
-        openKey(apiKey);
-      }
-    } catch (error) {
-      log().warn({ provider: id }, messageOf(error));
-    }
-  }
+  const rows = await db().provider.findMany({ select: { id: true, apiKey: true } });
+  openEach("provider", rows, ({ apiKey }) => apiKey !== null && openKey(apiKey));
 }
 
 function openKey(sealed: string): string {

@@ -1,7 +1,10 @@
 import { limits } from "@/lib/base/limits";
+import { query } from "@/lib/platform/db/driver";
+import { addToRows, insertRows } from "@/lib/platform/db/rows";
 import type { Tx } from "@/lib/platform/db/transact";
 import { maskSecrets } from "@/lib/platform/masking";
 import { sha256 } from "@/lib/platform/secrets";
+import { Prisma } from "@/prisma/generated/client";
 import { excerpt } from "./excerpt";
 import type { Judgement } from "./judge";
 import type { Observation } from "./observation";
@@ -14,35 +17,30 @@ export { prepareProofKey } from "./proof-key";
 
 /** Signs a finished run onto the end of the chain, and counts it in its revision's score. */
 export async function recordProof(tx: Tx, observation: Observation, judgement: Judgement): Promise<void> {
-  const latest = await tx.proof.findFirst({ orderBy: { seq: "desc" }, select: { seq: true, hash: true } });
+  const [latest = null] = await query<Link>(tx, Prisma.sql`SELECT seq, hash FROM "Proof" ORDER BY seq DESC LIMIT 1`);
   const record = recordOf(observation, judgement, latest);
   const { envelope, hash } = signStatement({ predicateType: PROOF, predicate: record }, proofKey());
   const { runId, agentId, revision, goalId, simulation } = observation;
   const { outcome, verification } = judgement;
-  await tx.proof.create({
-    data: {
-      seq: record.seq,
-      runId,
-      hash,
-      envelope: JSON.stringify(envelope),
-      agentId,
-      revision,
-      goalId,
-      outcome,
-      verification,
-      simulation,
-      searchText: searchForm(`${runId} ${agentId} ${record.input}`),
-      createdAt: observation.finishedAt,
-    },
-    select: { seq: true },
-  });
-  if (isSample(observation, judgement)) {
-    await tx.tally.upsert({
-      where: { agentId_revision: { agentId, revision } },
-      create: { agentId, revision, [verification]: 1 },
-      update: { [verification]: { increment: 1 } },
-    });
-  }
+  const proof = {
+    seq: record.seq,
+    runId,
+    hash,
+    envelope: JSON.stringify(envelope),
+    agentId,
+    revision,
+    goalId,
+    outcome,
+    verification,
+    simulation,
+    searchText: searchForm(`${runId} ${agentId} ${record.input}`),
+    createdAt: observation.finishedAt,
+  };
+  const sample = { agentId, revision, verified: 0, failed: 0, unverified: 0, [verification]: 1 };
+  await Promise.all([
+    insertRows(tx, "Proof", [proof]),
+    addToRows(tx, "Tally", ["agentId", "revision"], isSample(observation, judgement) ? [sample] : []),
+  ]);
 }
 
 /** A budget that ran out says nothing of the agent. Its mission's own limit does, and shows as a failed check. */

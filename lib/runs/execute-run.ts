@@ -3,6 +3,7 @@ import { isReinsError, messageOf } from "@/lib/base/errors";
 import { forfeitReservations } from "@/lib/models/budget/settle-call";
 import { db } from "@/lib/platform/db/connection";
 import { isOutage } from "@/lib/platform/db/outage";
+import { findRow } from "@/lib/platform/db/rows";
 import { transact } from "@/lib/platform/db/transact";
 import { treeOf } from "@/lib/platform/git/objects";
 import { interruptible } from "@/lib/platform/jobs/interrupt";
@@ -53,7 +54,7 @@ export function executeRun({ runId, wait }: Execution, stop: AbortSignal): Promi
 }
 
 async function claim(runId: string, wait: ProviderWait | undefined, signal: AbortSignal): Promise<Claim | null> {
-  const run = await db().run.findUnique({ where: { id: runId } });
+  const run = await findRow(db(), "Run", { id: runId });
   const isDue = run?.status === "queued" || run?.status === "running" || run?.version === wait?.version;
   if (!run || !isDue) {
     return null;

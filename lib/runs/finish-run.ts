@@ -1,7 +1,7 @@
 import { type Definition, engineOf } from "@/lib/agents/definition";
 import { loadRevision } from "@/lib/agents/revisions";
 import { clip } from "@/lib/base/text";
-import { ledgers, spendOf } from "@/lib/models/budget/ledgers";
+import { ledgers, spendOn } from "@/lib/models/budget/ledgers";
 import { forfeitReservations } from "@/lib/models/budget/settle-call";
 import type { Tx } from "@/lib/platform/db/transact";
 import type { Origin } from "@/lib/platform/events/log";
@@ -119,7 +119,7 @@ export async function observe(
   const { harness } = definition;
   const replies = ownSteps(history).filter((step) => step.kind === "reply");
   const usages = replies.flatMap((reply) => reply.usage ?? []);
-  const spend = (await spendOf(tx, [ledgers.run(run.id)])).get(ledgers.run(run.id));
+  const spend = await spendOn(tx, ledgers.run(run.id));
   const tokens = {
     input: usages.reduce((sum, usage) => sum + usage.input_tokens, 0),
     output: usages.reduce((sum, usage) => sum + usage.output_tokens, 0),
@@ -133,12 +133,13 @@ export async function observe(
     output: ending.kind === "completed" ? ending.output : null,
     error: ending.kind === "failed" ? ending.failure.message : null,
     stoppedBy: ending.kind === "failed" ? ending.failure.missionLimit : null,
+    outOfBudget: ending.kind === "failed" && ["budget", "unpriced"].includes(ending.failure.kind),
     calls: observedCalls(history),
     commands: ending.kind === "completed" ? ending.commands : new Map(),
-    harness: harness && { kind: harness.kind, reportedCostUsd: spend?.countedUsd || null },
+    harness: harness && { kind: harness.kind, reportedCostUsd: spend.countedUsd || null },
     modelCalls: harness ? null : replies.length,
     tokens: !harness && usages.length === replies.length ? tokens : null,
-    costUsd: spend ? spend.usd : 0,
+    costUsd: spend.usd,
     durationMs: run.workedMs,
     finalTree: run.headTree,
     startedAt: run.createdAt,

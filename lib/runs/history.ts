@@ -1,4 +1,5 @@
 import type { Reader } from "@/lib/platform/db/connection";
+import { findRows } from "@/lib/platform/db/rows";
 import { fromJson } from "@/lib/platform/db/stored";
 import type { Run, Step } from "@/prisma/generated/client";
 import { type StepContent, stepContent } from "./schema";
@@ -7,7 +8,7 @@ export type PastStep = { content: StepContent; durationMs: number; inherited: bo
 
 /** A run's own steps, after those of every run whose conversation it continues. */
 export async function loadHistory(reader: Reader, run: Pick<Run, "id" | "parentStepId">): Promise<PastStep[]> {
-  const stretches: Step[][] = [await reader.step.findMany({ where: { runId: run.id }, orderBy: { position: "asc" } })];
+  const stretches: Step[][] = [await findRows(reader, "Step", { runId: run.id }, { orderBy: "position" })];
   let { parentStepId } = run;
   while (parentStepId) {
     const last = await reader.step.findUniqueOrThrow({

@@ -1,14 +1,15 @@
+import { type Change, updateRow } from "@/lib/platform/db/rows";
 import type { Tx } from "@/lib/platform/db/transact";
 import { append, type Origin, type Place } from "@/lib/platform/events/log";
 import { enqueue } from "@/lib/platform/jobs/enqueue";
-import type { Prisma, Run, RunStatus } from "@/prisma/generated/client";
+import type { Run, RunStatus } from "@/prisma/generated/client";
 import { executeRunJob, runChangedJob } from "./jobs";
 import { runStates } from "./states";
 
 /** The run has moved on since its executor read it, so that executor may write nothing more. */
 export class LeaseLost extends Error {}
 
-type RunChange = Prisma.RunUpdateManyMutationInput;
+type RunChange = Change<"Run">;
 
 export function placeOf(run: Pick<Run, "id" | "goalId" | "unitId">, by?: Origin): Place {
   return { stream: run.goalId ?? run.id, unitId: run.unitId, by };
@@ -16,7 +17,7 @@ export function placeOf(run: Pick<Run, "id" | "goalId" | "unitId">, by?: Origin)
 
 /** Every write to a run goes through this fence. */
 export async function updateRun(tx: Tx, run: Run, data: RunChange): Promise<Run> {
-  const [updated] = await tx.run.updateManyAndReturn({ where: { id: run.id, version: run.version }, data });
+  const updated = await updateRow(tx, "Run", { id: run.id, version: run.version }, data);
   if (!updated) {
     throw new LeaseLost(`Run ${run.id} has changed.`);
   }

@@ -1,5 +1,6 @@
 import { newId } from "@/lib/base/ids";
 import type { Reader } from "@/lib/platform/db/connection";
+import { findRows } from "@/lib/platform/db/rows";
 import type { Tx } from "@/lib/platform/db/transact";
 import type { Note, Run } from "@/prisma/generated/client";
 import type { RunSession } from "./session";
@@ -22,7 +23,7 @@ export async function waitingNotes(reader: Reader, { unitId, role }: Run): Promi
   if (unitId === null || !isOwnWork(role)) {
     return [];
   }
-  return reader.note.findMany({ where: { unitId, delivered: false }, orderBy: { id: "asc" } });
+  return findRows(reader, "Note", { unitId, delivered: false }, { orderBy: "id" });
 }
 
 export function deliverNotes(session: RunSession, notes: Note[]): Promise<void> {

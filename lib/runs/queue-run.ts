@@ -1,5 +1,6 @@
 import { type Route, refuseFrozen } from "@/lib/agents/routing";
 import { newId } from "@/lib/base/ids";
+import { findRow, insertRow } from "@/lib/platform/db/rows";
 import type { Tx } from "@/lib/platform/db/transact";
 import { append, type Origin } from "@/lib/platform/events/log";
 import { enqueue } from "@/lib/platform/jobs/enqueue";
@@ -40,24 +41,23 @@ export async function queueRun(
 ): Promise<Run> {
   await refuseFrozen(tx, revision.agentId);
   const { llm } = revision.definition;
-  const provider = llm && (await tx.provider.findUnique({ where: { id: llm.provider }, select: { kind: true } }));
+  const provider = llm && (await findRow(tx, "Provider", { id: llm.provider }, ["kind"]));
   const sameFiles = !files && continues?.baseCommit === request.baseCommit ? continues : undefined;
-  const run = await tx.run.create({
-    data: {
-      ...request,
-      id: newId("run"),
-      status: "queued",
-      input: maskSecrets(request.input),
-      agentId: revision.agentId,
-      revision: revision.hash,
-      scripted: provider?.kind === "scripted",
-      allowance: JSON.stringify(allowance),
-      parentStepId: continues ? await lastStepId(tx, continues) : parentStepId,
-      drawId: draw?.id,
-      baseTree: sameFiles?.baseTree ?? null,
-      headCommit: files ?? sameFiles?.headCommit ?? request.baseCommit,
-      headTree: sameFiles?.headTree ?? null,
-    },
+  const run = await insertRow(tx, "Run", {
+    ...request,
+    id: newId("run"),
+    status: "queued",
+    input: maskSecrets(request.input),
+    agentId: revision.agentId,
+    revision: revision.hash,
+    scripted: provider?.kind === "scripted",
+    allowance: JSON.stringify(allowance),
+    parentStepId: continues ? await lastStepId(tx, continues) : parentStepId,
+    drawId: draw?.id,
+    baseTree: sameFiles?.baseTree ?? null,
+    headCommit: files ?? sameFiles?.headCommit ?? request.baseCommit,
+    headTree: sameFiles?.headTree ?? null,
+    createdAt: new Date(),
   });
   if (draw) {
     await tx.draw.create({ data: { ...draw, runId: run.id } });

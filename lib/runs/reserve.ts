@@ -25,8 +25,11 @@ export async function reserve(session: RunSession, provider: Provider, inputToke
     session.signal.throwIfAborted();
     const settled = nextSettlement(session.interrupted);
     const answer = await transact(async (tx) => {
-      const run = await updateRun(tx, session.run, { workedMs: clock.workedMs });
-      const ceilings = ceilingsOf(run, definition, await loadInstanceSettings(tx), new Date());
+      const [run, instance] = await Promise.all([
+        updateRun(tx, session.run, { workedMs: clock.workedMs }),
+        loadInstanceSettings(tx),
+      ]);
+      const ceilings = ceilingsOf(run, definition, instance, new Date());
       return reserveCall(tx, { runId: run.id, provider, model, ceilings, inputTokens, maxTokens });
     });
     switch (answer.kind) {

@@ -1,7 +1,7 @@
 import { newId } from "@/lib/base/ids";
 import { oneLine } from "@/lib/base/text";
 import type { ReplyPart } from "@/lib/models/messages";
-import { insertRows } from "@/lib/platform/db/insert-rows";
+import { insertRows } from "@/lib/platform/db/rows";
 import type { Tx } from "@/lib/platform/db/transact";
 import { append } from "@/lib/platform/events/log";
 import { maskedJson } from "@/lib/platform/masking";
@@ -16,7 +16,7 @@ export function textOf(parts: ReplyPart[]): string {
   return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
 }
 
-export function summarisePlan({ entries }: StepOf<"plan">): string {
+function summarisePlan({ entries }: StepOf<"plan">): string {
   const done = entries.filter(({ status }) => status === "completed").length;
   const current = entries.find(({ status }) => status === "in_progress");
   return `Plan: ${done} of ${entries.length} done.${current ? ` Now: ${current.content}` : ""}`;

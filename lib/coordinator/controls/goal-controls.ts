@@ -8,9 +8,11 @@ import { draftOf, rewriteDraft } from "@/lib/goals/drafts";
 import { budgetColumns, budgetOf, loadGoal, moveGoal, overridesOf, settingsOf, updateGoal } from "@/lib/goals/goal";
 import { refuseLooserAmendment } from "@/lib/goals/looser-settings";
 import type { GoalEdit, NewGoal } from "@/lib/goals/schema";
+import { staffing } from "@/lib/goals/schema";
 import { goalStates, unfinished } from "@/lib/goals/states";
 import { loadUnit, moveUnit, stoppedByBudget } from "@/lib/goals/units";
 import { db } from "@/lib/platform/db/connection";
+import { fromJson } from "@/lib/platform/db/stored";
 import { append } from "@/lib/platform/events/log";
 import { loadProject } from "@/lib/projects/project";
 import { resolveSettings } from "@/lib/projects/settings";
@@ -54,12 +56,10 @@ export async function startGoal(actor: Actor, id: string): Promise<void> {
   await takeTurn(id, actor, async (turn) => {
     const { tx, goal } = turn;
     requireDraft(goal, draft.version);
-    turn.goal = await moveGoal(
-      tx,
-      await updateGoal(tx, goal, { settings: JSON.stringify(settings), startedById: actor.id }),
-      "running",
-      actor,
-    );
+    // The tasks are units by now. Every turn reads the goal's row, so it must not grow with the graph.
+    const staffed = JSON.stringify({ ...fromJson(staffing, goal.staffing), tasks: undefined });
+    const started = { settings: JSON.stringify(settings), staffing: staffed, startedById: actor.id };
+    turn.goal = await moveGoal(tx, await updateGoal(tx, goal, started), "running", actor);
     const root = await loadUnit(tx, goal.rootId);
     if (root.kind === "team") {
       await moveUnit(tx, root, "running", { baseCommit, headCommit: baseCommit, waitsFor: "children" });

@@ -96,7 +96,7 @@ describe("an experiment", () => {
 
   it("works with text alone, and stops a fork that is still running", async () => {
     const slow = gated(() => ({ text: "Late." }));
-    const agents = [await createAgent(() => ({ text: "Early." })), await createAgent(slow.script)];
+    const agents = [await createAgent(() => ({ text: "Early.\n\nConfidence: 70%" })), await createAgent(slow.script)];
     const forks = agents.map(({ id }) => ({ agent_id: id }));
     const id = await startGoal({ experiment: { strategy: "multi_model", forks } });
     const [early, late] = await until(async () => {
@@ -107,6 +107,7 @@ describe("an experiment", () => {
     await reins.goals.pickWinner({ id, unit_id: early.id });
     slow.open();
     expect(await settled(id)).toMatchObject({ status: "succeeded", root: { id: early.id, output: "Early." } });
+    expect((await reins.exploration.compare({ id: early.id })).contenders[0].confidence).toBe(70);
     expect((await reins.runs.get({ id: late.run_ids[0] })).status).toBe("cancelled");
   });
 
@@ -359,6 +360,25 @@ describe("a counterfactual", () => {
     expect(units.map(({ status }) => status)).toEqual(["done", "done", "done", "cancelled"]);
     expect(units[2].depends_on).toContain(units[0].id);
     expect(units[3].rival_of).toBe(units[0].id);
+  });
+
+  it("does not hand the place back to work whose files a restart has taken out", async () => {
+    const project = await addProject();
+    const [first, other] = await Promise.all(["first", "other"].map((name) => createAgent(writes({ [name]: name }))));
+    const id = await startGoal({ project_id: project.id, tasks: [{ id: "a", agent_id: first.id, prompt: "Write." }] });
+    const original = await latestProposal(id);
+    await reins.proposals.approve(named(original));
+    await settled(id);
+    const fork = await reins.units.fork({ id: original.unit_id, agent_id: other.id });
+    await settled(id);
+    await reins.goals.pickWinner({ id, unit_id: fork.id });
+    project.repository.commit({ other: "Moved" });
+    await reins.proposals.approve(named(await latestProposal(id)));
+    await settled(id);
+    await reins.conflicts.restart({ id: (await reins.conflicts.list({ goal_id: id })).items[0].id });
+    await settled(id);
+    await reins.units.cancel({ id: fork.id });
+    expect((await settled(id)).status).toBe("cancelled");
   });
 
   it("holds up no team, and cannot land once its team has ended", async () => {

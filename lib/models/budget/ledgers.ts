@@ -1,5 +1,7 @@
 import { toUsd } from "@/lib/base/money";
 import type { Reader } from "@/lib/platform/db/connection";
+import { findRow } from "@/lib/platform/db/rows";
+import type { Ledger } from "@/prisma/generated/client";
 
 /** A limit on one ledger. With neither maximum, it only keeps count. */
 export type Ceiling = {
@@ -36,12 +38,21 @@ export const ledgers = {
   instanceMonth: (date: Date): string => `instance:${month(date)}`,
 };
 
-/** Has an entry for each of `ids`, used or not. Calls still in flight are left out. */
+/** Calls still in flight are left out. */
+function spendIn(row: Ledger | null): Spend {
+  const countedUsd = toUsd(row?.spentMicros ?? 0n);
+  return { usd: row?.unknownCalls ? null : countedUsd, countedUsd, tokens: Number(row?.spentTokens ?? 0) };
+}
+
+export async function spendOn(reader: Reader, id: string): Promise<Spend> {
+  return spendIn(await findRow(reader, "Ledger", { id }));
+}
+
+/** Has an entry for each of `ids`, used or not. */
 export async function spendOf(reader: Reader, ids: string[]): Promise<Map<string, Spend>> {
-  const spend = new Map<string, Spend>(ids.map((id) => [id, { usd: 0, countedUsd: 0, tokens: 0 }]));
+  const spend = new Map(ids.map((id) => [id, spendIn(null)]));
   for (const row of await reader.ledger.findMany({ where: { id: { in: ids } } })) {
-    const countedUsd = toUsd(row.spentMicros);
-    spend.set(row.id, { usd: row.unknownCalls > 0 ? null : countedUsd, countedUsd, tokens: Number(row.spentTokens) });
+    spend.set(row.id, spendIn(row));
   }
   return spend;
 }

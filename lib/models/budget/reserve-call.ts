@@ -1,5 +1,5 @@
 import { newId } from "@/lib/base/ids";
-import { insertRows } from "@/lib/platform/db/insert-rows";
+import { addToRows, findRows, insertRows } from "@/lib/platform/db/rows";
 import type { Tx } from "@/lib/platform/db/transact";
 import { worstCase, worstMicros } from "../prices";
 import type { Provider } from "../provider";
@@ -39,7 +39,7 @@ export async function reserveCall(tx: Tx, call: PlannedCall): Promise<Reserved> 
   }
 
   const ids = [...new Set(ceilings.map((ceiling) => ceiling.ledger))];
-  const rows = await tx.ledger.findMany({ where: { id: { in: ids } } });
+  const rows = await findRows(tx, "Ledger", { id: ids });
   const balances = new Map(rows.map((row) => [row.id, row]));
   const accounts = ceilings.map((ceiling) => ({ ceiling, balance: balances.get(ceiling.ledger) ?? UNUSED }));
   const worst = price && worstCase(price, inputTokens);
@@ -50,16 +50,11 @@ export async function reserveCall(tx: Tx, call: PlannedCall): Promise<Reserved> 
 
   const micros = worst && worstMicros(worst, allowance.maxTokens);
   const tokens = BigInt(inputTokens + allowance.maxTokens);
-  const unopened = ids.filter((id) => !balances.has(id));
-  await insertRows(
-    tx,
-    "Ledger",
-    unopened.map((id) => ({ id, ...UNUSED, unknownCalls: 0 })),
-  );
-  await tx.ledger.updateMany({
-    where: { id: { in: ids } },
-    data: { reservedMicros: { increment: micros ?? 0n }, reservedTokens: { increment: tokens } },
-  });
-  await insertRows(tx, "Reservation", [{ id: reservationId, runId, ledgers: JSON.stringify(ids), micros, tokens }]);
+  const held = { ...UNUSED, reservedMicros: micros ?? 0n, reservedTokens: tokens, unknownCalls: 0 };
+  const holds = ids.map((id) => ({ id, ...held }));
+  await Promise.all([
+    addToRows(tx, "Ledger", ["id"], holds),
+    insertRows(tx, "Reservation", [{ id: reservationId, runId, ledgers: JSON.stringify(ids), micros, tokens }]),
+  ]);
   return { ...allowance, reservationId };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { singleton } from "@/lib/base/singleton";
 import { peers } from "@/lib/platform/db/peers";
+import { deleteRows, updateRows } from "@/lib/platform/db/rows";
 import { fromJson } from "@/lib/platform/db/stored";
 import { type Outbox, post, type Tx } from "@/lib/platform/db/transact";
 import type { Reservation } from "@/prisma/generated/client";
@@ -37,13 +38,13 @@ const settlements: Outbox<string> = {
 
 /** Returns the micro-dollars charged, or null when that is unknown. A reservation already settled changes nothing. */
 export async function settleCall(tx: Tx, reservationId: string, outcome: CallOutcome): Promise<bigint | null> {
-  const reservation = await tx.reservation.findUnique({ where: { id: reservationId } });
-  return reservation && (await settle(tx, reservation, outcome));
+  const [reservation] = await deleteRows(tx, "Reservation", { id: reservationId });
+  return reservation ? settle(tx, reservation, outcome) : null;
 }
 
 /** For a run that crashed or was cancelled during a call. */
 export async function forfeitReservations(tx: Tx, runId: string): Promise<void> {
-  for (const reservation of await tx.reservation.findMany({ where: { runId } })) {
+  for (const reservation of await deleteRows(tx, "Reservation", { runId })) {
     await settle(tx, reservation, "unknown");
   }
 }
@@ -74,17 +75,14 @@ export function nextSettlement(signal: AbortSignal): Promise<void> {
 async function settle(tx: Tx, reservation: Reservation, outcome: CallOutcome): Promise<bigint | null> {
   const { micros, tokens } = chargeFor(reservation, outcome);
   const held = reservation.micros ?? 0n;
-  await tx.reservation.delete({ where: { id: reservation.id } });
-  await tx.ledger.updateMany({
-    where: { id: { in: fromJson(ledgerIds, reservation.ledgers) } },
-    data: {
-      reservedMicros: { decrement: held },
-      reservedTokens: { decrement: reservation.tokens },
-      spentMicros: { increment: micros ?? held },
-      spentTokens: { increment: tokens },
-      unknownCalls: { increment: micros === null ? 1 : 0 },
-    },
-  });
+  const change = {
+    reservedMicros: { increment: -held },
+    reservedTokens: { increment: -reservation.tokens },
+    spentMicros: { increment: micros ?? held },
+    spentTokens: { increment: tokens },
+    unknownCalls: { increment: micros === null ? 1 : 0 },
+  };
+  await updateRows(tx, "Ledger", { id: fromJson(ledgerIds, reservation.ledgers) }, change);
   post(tx, settlements, reservation.id);
   return micros;
 }

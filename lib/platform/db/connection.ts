@@ -36,9 +36,12 @@ export async function openDatabase(role: ProcessRole = "server"): Promise<void> 
       `${dataDir} holds an instance on SQLite. Run "reins move" to bring it along, or use another folder.`,
     );
   }
-  state.open = databaseUrl
+  const store = databaseUrl
     ? await (await import("./postgres/open")).openPostgres(databaseUrl, role)
     : await openSqlite(dataPath(DATABASE_FILE), role !== "guest");
+  await store.reader.$connect();
+  store.taps.reader.attach(store.reader);
+  state.open = store;
 }
 
 export async function closeDatabase(): Promise<void> {

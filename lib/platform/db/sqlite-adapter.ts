@@ -1,4 +1,5 @@
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
+import type { Transaction } from "@prisma/driver-adapter-utils";
 import Database from "better-sqlite3";
 import { z } from "zod";
 import { Outage } from "./outage";
@@ -22,17 +23,30 @@ export class SqliteAdapter extends PrismaBetterSqlite3 {
     const { client } = z.object({ client: z.instanceof(Database) }).parse(adapter);
     const prepare = remembering(client.prepare.bind(client));
     Object.assign(client, { prepare: (sql: string) => prepare(adjusted(sql, client)) });
+    const start = adapter.startTransaction.bind(adapter);
+    adapter.startTransaction = async (level) => unlessRolledBack(await start(level), client);
     return Object.assign(adapter, { getConnectionInfo: () => CONNECTION });
   }
 }
 
-function adjusted(sql: string, { readonly, inTransaction }: Database.Database): string {
-  // A transaction that has read cannot wait for another process's write, so it takes the lock as it begins.
-  if (sql === "BEGIN" && !readonly) {
-    return "BEGIN IMMEDIATE";
-  }
-  // On a full disk SQLite has rolled back by itself.
-  return sql === "ROLLBACK" && !inTransaction ? "SELECT 1" : sql;
+/** On a full disk SQLite rolls back by itself, and a statement that came after would then commit by itself. */
+function unlessRolledBack(transaction: Transaction, client: Database.Database): Transaction {
+  const read = transaction.queryRaw.bind(transaction);
+  const execute = transaction.executeRaw.bind(transaction);
+  const refuse = (): Promise<never> => Promise.reject(new Outage("SQLite has rolled the transaction back."));
+  transaction.queryRaw = (query) => (client.inTransaction ? read(query) : refuse());
+  transaction.executeRaw = (query) => {
+    if (client.inTransaction) {
+      return execute(query);
+    }
+    return query.sql === "ROLLBACK" ? Promise.resolve(0) : refuse();
+  };
+  return transaction;
+}
+
+/** A transaction that has read cannot wait for another process's write, so it takes the lock as it begins. */
+function adjusted(sql: string, { readonly }: Database.Database): string {
+  return sql === "BEGIN" && !readonly ? "BEGIN IMMEDIATE" : sql;
 }
 
 function onDisk<Result>(execute: () => Result): Result {

@@ -1,5 +1,6 @@
 import type { Pool } from "pg";
 import type { Prisma, PrismaClient } from "@/prisma/generated/client";
+import type { Tap } from "./driver";
 import type { PeerMessage } from "./peers";
 
 /**
@@ -24,7 +25,13 @@ export type Cluster = {
 };
 
 /** An open database. One client only reads, and the other only transacts. */
-export type Store = { reader: PrismaClient; writer: PrismaClient; cluster: Cluster | null; close(): Promise<void> };
+export type Store = {
+  reader: PrismaClient;
+  writer: PrismaClient;
+  taps: Record<"reader" | "writer", Tap>;
+  cluster: Cluster | null;
+  close(): Promise<void>;
+};
 
 /** Opens two databases for the length of `work`. */
 export async function usingStores<Result>(

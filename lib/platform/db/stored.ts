@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Reader } from "./connection";
+import { findRow } from "./rows";
 import type { Tx } from "./transact";
 
 /** Reads a JSON column. */
@@ -12,7 +13,7 @@ export async function readSetting<Schema extends z.ZodType>(
   key: string,
   schema: Schema,
 ): Promise<z.output<Schema> | undefined> {
-  const row = await reader.setting.findUnique({ where: { key } });
+  const row = await findRow(reader, "Setting", { key });
   return row ? fromJson(schema, row.value) : undefined;
 }
 

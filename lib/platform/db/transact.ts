@@ -5,8 +5,9 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
 import { singleton } from "@/lib/base/singleton";
-import type { Prisma } from "@/prisma/generated/client";
+import { Prisma } from "@/prisma/generated/client";
 import { connections } from "./connection";
+import { execute } from "./driver";
 import { isOutage } from "./outage";
 import type { PeerMessage } from "./peers";
 
@@ -27,8 +28,8 @@ export type Outbox<Item> = {
 type Letter = { outbox: Outbox<unknown>; item: unknown };
 type Batch = { outbox: Outbox<unknown>; items: unknown[] };
 
-/** `run` resolves to the function that hands the caller its result. */
-type Waiting = { run(tx: Tx): Promise<() => void>; reject(error: unknown): void };
+/** `run` resolves to the function that hands the caller its result. One that only posts has nothing to undo. */
+type Waiting = { run(tx: Tx): Promise<() => void>; reject(error: unknown): void; onlyPosts: boolean };
 type Outcome = { letters: Letter[]; answer(): void };
 type Scope = { tx: Tx | null; letters: Letter[] };
 type Ending = (tx: Tx) => void;
@@ -45,6 +46,15 @@ const state = singleton("transactions", () => {
 
 /** Runs `work` atomically, after every transaction asked for before it. `work` must do no I/O but its queries. */
 export function transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  return waitInLine(work, false);
+}
+
+/** A transaction that does nothing but post one item. */
+export function postAlone<Item>(outbox: Outbox<Item>, item: Item): Promise<void> {
+  return waitInLine(async (tx) => post(tx, outbox, item), true);
+}
+
+function waitInLine<Result>(work: (tx: Tx) => Promise<Result>, onlyPosts: boolean): Promise<Result> {
   if (state.scope.getStore()) {
     throw new Error("Transactions do not nest. Pass the open one down.");
   }
@@ -55,7 +65,7 @@ export function transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Res
       ending?.(tx);
       return () => resolve(result);
     };
-    state.queue.push({ run, reject });
+    state.queue.push({ run, reject, onlyPosts });
     if (!state.draining) {
       drain();
     }
@@ -91,20 +101,19 @@ async function drain(): Promise<void> {
 
 /** `group` grows from the queue while there is time. */
 async function commit(group: Waiting[]): Promise<void> {
-  const { writer, cluster } = connections();
+  const { writer, taps, cluster } = connections();
   const outcomes: Outcome[] = [];
   const runGroup = async (tx: Tx): Promise<Batch[]> => {
+    taps.writer.attach(tx);
     await cluster?.enter(tx);
     const closesAt = performance.now() + GROUP_MS;
     for (const waiting of group) {
-      outcomes.push(await (outcomes.length === 0 ? attempt(tx, waiting) : attemptBesideOthers(tx, waiting)));
+      const needsNoSavepoint = outcomes.length === 0 || waiting.onlyPosts;
+      outcomes.push(await (needsNoSavepoint ? attempt(tx, waiting) : attemptBesideOthers(tx, waiting)));
       group.push(...state.queue.splice(0, performance.now() < closesAt ? 1 : 0));
     }
     const batches = batchesOf(outcomes.flatMap(({ letters }) => letters));
-    for (const { outbox, items } of batches) {
-      await outbox.write(tx, items);
-    }
-    await tellPeers(tx, batches);
+    await Promise.all([...batches.map(({ outbox, items }) => outbox.write(tx, items)), tellPeers(tx, batches)]);
     return batches;
   };
   const batches = await writer.$transaction(runGroup, { timeout: TIMEOUT_MS, maxWait: TIMEOUT_MS });
@@ -135,14 +144,14 @@ async function attempt(tx: Tx, { run }: Waiting): Promise<Outcome> {
 }
 
 async function attemptBesideOthers(tx: Tx, waiting: Waiting): Promise<Outcome> {
-  await tx.$executeRaw`SAVEPOINT member`;
+  await execute(tx, Prisma.sql`SAVEPOINT member`);
   try {
     return await attempt(tx, waiting);
   } catch (error) {
     if (isOutage(error)) {
       throw error;
     }
-    await tx.$executeRaw`ROLLBACK TO member`;
+    await execute(tx, Prisma.sql`ROLLBACK TO member`);
     return { answer: () => waiting.reject(error), letters: [] };
   }
 }

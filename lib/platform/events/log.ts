@@ -2,7 +2,7 @@ import { type EventBody, type EventView, eventBody, type Notice } from "@/lib/ba
 import { singleton } from "@/lib/base/singleton";
 import type { Event } from "@/prisma/generated/client";
 import { db } from "../db/connection";
-import { insertRows } from "../db/insert-rows";
+import { addToRows, insertRows } from "../db/rows";
 import { type Outbox, post, type Tx } from "../db/transact";
 import { maskedJson } from "../masking";
 import { announce } from "./announce";
@@ -51,16 +51,16 @@ const events: Outbox<Entry> = {
   name: "Events",
   async write(tx, entries) {
     const createdAt = new Date();
-    const rows: Event[][] = [];
-    for (const [id, group] of byStream(entries)) {
-      const stream = await tx.stream.upsert({
-        where: { id },
-        create: { id, seq: group.length },
-        update: { seq: { increment: group.length } },
-      });
-      rows.push(group.map((entry, index) => ({ ...entry, seq: stream.seq - group.length + index + 1, createdAt })));
-    }
-    await insertRows(tx, "Event", rows.flat());
+    const groups = byStream(entries);
+    const added = [...groups].map(([id, group]) => ({ id, seq: group.length }));
+    const rows = (await addToRows(tx, "Stream", ["id"], added)).flatMap(({ id, seq }) =>
+      (groups.get(id) ?? []).map((entry, index, { length }) => ({
+        ...entry,
+        seq: seq - length + index + 1,
+        createdAt,
+      })),
+    );
+    await insertRows(tx, "Event", rows);
   },
   committed(entries) {
     for (const notice of noticesOf(entries)) {

@@ -3,7 +3,7 @@ import type { z } from "zod";
 import { newId } from "@/lib/base/ids";
 import { singleton } from "@/lib/base/singleton";
 import type { Job } from "@/prisma/generated/client";
-import { insertRows } from "../db/insert-rows";
+import { insertRows } from "../db/rows";
 import { type Outbox, post, type Tx } from "../db/transact";
 import { handOut, isHandedOut } from "./hand-out";
 
@@ -17,8 +17,7 @@ export const arrivals = singleton("job-arrivals", () => new EventEmitter<{ job: 
 const jobs: Outbox<Job> = {
   name: "Jobs",
   async write(tx, rows) {
-    await insertRows(tx, "Job", rows);
-    await handOut(tx, rows);
+    await Promise.all([insertRows(tx, "Job", rows), handOut(tx, rows)]);
   },
   toPeers: (rows) => rows.filter((row) => !isHandedOut(row)).map(({ id }) => ({ kind: "job", id })),
   committed(rows) {

@@ -2,8 +2,9 @@
  * A job's row is the record of it on either database. Where several processes share one, Graphile Worker decides which
  * of them executes each run. It is given only the row's id, so whatever it loses can be given to it again.
  */
-import type { Job } from "@/prisma/generated/client";
+import { type Job, Prisma } from "@/prisma/generated/client";
 import { cluster } from "../db/connection";
+import { execute } from "../db/driver";
 import type { Tx } from "../db/transact";
 
 /** The one kind of job that any process can take. Every other needs the git store, or must keep its order. */
@@ -17,9 +18,11 @@ export function isHandedOut({ kind }: Pick<Job, "kind">): boolean {
 export async function handOut(tx: Tx, jobs: Job[]): Promise<void> {
   const ids = jobs.filter((job) => isHandedOut(job) && job.runAt <= new Date()).map(({ id }) => id);
   if (ids.length > 0) {
-    await tx.$executeRaw`
-      SELECT graphile_worker.add_job(${RUN_JOB}, to_json(id), job_key := id)
+    // A spec is an identifier, a payload, a queue, a time, the most attempts, a key, a priority and flags.
+    const specs = Prisma.sql`
+      SELECT (${RUN_JOB}::text, to_json(id), null, null, null, id, null, null)::graphile_worker.job_spec
       FROM json_array_elements_text(${JSON.stringify(ids)}::json) id`;
+    await execute(tx, Prisma.sql`SELECT count(*) FROM graphile_worker.add_jobs(ARRAY(${specs}))`);
   }
 }
 

@@ -3,12 +3,13 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf } from "@/lib/base/errors";
-import type { Job } from "@/prisma/generated/client";
+import { type Job, Prisma } from "@/prisma/generated/client";
 import { db } from "../db/connection";
+import { execute } from "../db/driver";
 import { outlastingOutages } from "../db/outage";
 import { type PeerMessage, peers } from "../db/peers";
 import { fromJson } from "../db/stored";
-import { type Outbox, post, transact } from "../db/transact";
+import { type Outbox, postAlone, transact } from "../db/transact";
 import { append, INSTANCE } from "../events/log";
 import { log } from "../log";
 import { maskSecrets } from "../masking";
@@ -27,7 +28,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const finishedJobs: Outbox<string> = {
   name: "Finished jobs",
   async write(tx, ids) {
-    await tx.job.deleteMany({ where: { id: { in: ids } } });
+    await execute(tx, Prisma.sql`DELETE FROM "Job" WHERE id IN (${Prisma.join(ids)})`);
   },
   committed() {},
 };
@@ -123,7 +124,7 @@ export class JobRunner {
       await sleepUntil(runAt, signal);
       try {
         await (job.queue === null ? run() : inTurn(`queue:${job.queue}`, run));
-        await outlastingOutages(() => transact(async (tx) => post(tx, finishedJobs, job.id)), signal);
+        await outlastingOutages(() => postAlone(finishedJobs, job.id), signal);
         return;
       } catch (error) {
         signal.throwIfAborted();

@@ -1,4 +1,4 @@
-import { isReinsError } from "@/lib/base/errors";
+import { refusalIn } from "@/lib/base/errors";
 import { transact } from "@/lib/platform/db/transact";
 import { isAncestor } from "@/lib/platform/git/objects";
 import { fetchTarget, notePush, storeOf } from "@/lib/projects/store";
@@ -47,7 +47,7 @@ export async function landOnTarget(order: Order): Promise<Landing> {
   } catch (error) {
     return {
       kind: "held",
-      cause: causeOf(error) + (last.intent ? " Retry finds out whether the last push arrived." : ""),
+      cause: refusalIn(error) + (last.intent ? " Retry finds out whether the last push arrived." : ""),
     };
   }
 }
@@ -74,15 +74,8 @@ async function attempt(order: Order, { intent, refusal }: Attempt): Promise<Land
     notePush(project.id, commit);
     return prepared;
   } catch (error) {
-    return { intent: prepared, refusal: causeOf(error) };
+    return { intent: prepared, refusal: refusalIn(error) };
   }
-}
-
-function causeOf(error: unknown): string {
-  if (!isReinsError(error)) {
-    throw error;
-  }
-  return error.message;
 }
 
 async function recordIntent({ id, version }: Proposal, { placement, evidence }: Ready): Promise<boolean> {

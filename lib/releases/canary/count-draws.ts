@@ -1,5 +1,5 @@
 import { limits } from "@/lib/base/limits";
-import { ledgers, spendOf } from "@/lib/models/budget/ledgers";
+import { ledgers, spendOn } from "@/lib/models/budget/ledgers";
 import { type Tx, transact } from "@/lib/platform/db/transact";
 import { broadcast } from "@/lib/platform/events/bus";
 import { agentStream } from "@/lib/platform/events/log";
@@ -25,8 +25,8 @@ async function effortOf(tx: Tx, { runId, outcome }: Draw): Promise<Effort> {
     return { costUsd: null, durationMs: null };
   }
   const run = await tx.run.findUnique({ where: { id: runId }, select: { workedMs: true } });
-  const spend = (await spendOf(tx, [ledgers.run(runId)])).get(ledgers.run(runId));
-  return { costUsd: spend?.usd ?? null, durationMs: run?.workedMs ?? null };
+  const spend = await spendOn(tx, ledgers.run(runId));
+  return { costUsd: spend.usd, durationMs: run?.workedMs ?? null };
 }
 
 /** Bets on each draw whose turn has come, and says when there will be more to take even if no draw is settled. */

@@ -6,13 +6,15 @@
 import pg from "pg";
 import { messageOf } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
-import type { Prisma } from "@/prisma/generated/client";
+import { Prisma } from "@/prisma/generated/client";
 import { PostgresClient } from "@/prisma/generated/postgres";
 import { config } from "../../config";
 import { log } from "../../log";
 import { rememberSecret } from "../../masking";
+import { execute, Tap } from "../driver";
 import { Outage } from "../outage";
 import type { PeerMessage } from "../peers";
+import { findRow } from "../rows";
 import type { Cluster, ProcessRole, Store } from "../store";
 import { PostgresAdapter } from "./adapter";
 import { migratePostgres, WRITE_LOCK } from "./migrate";
@@ -20,7 +22,6 @@ import { CHANNEL, Session, sealMessage } from "./session";
 
 const CONNECT_MS = 10_000;
 const POOL_SIZES = { reader: 6, writer: 1, other: 4 };
-const NOTIFY = `SELECT pg_notify('${CHANNEL}', payload) FROM json_array_elements_text($1::json) payload`;
 
 function poolOf(settings: pg.PoolConfig): pg.Pool {
   const pool = new pg.Pool(settings);
@@ -36,6 +37,8 @@ export async function openPostgres(url: string, role: ProcessRole): Promise<Stor
     application_name: id,
     connectionTimeoutMillis: CONNECT_MS,
     keepAlive: true,
+    // Statements that are asked for together then share a round trip.
+    pipeline: true,
   };
   const pools = {
     reader: poolOf({ ...settings, max: POOL_SIZES.reader, options: "-c default_transaction_read_only=on" }),
@@ -56,13 +59,17 @@ export async function openPostgres(url: string, role: ProcessRole): Promise<Stor
     await disconnect();
     throw error;
   }
-  const reader = new PostgresClient({ adapter: new PostgresAdapter(pools.reader) });
-  const writer = new PostgresClient({ adapter: new PostgresAdapter(pools.writer) });
+  const taps = {
+    reader: new Tap(new PostgresAdapter(pools.reader)),
+    writer: new Tap(new PostgresAdapter(pools.writer)),
+  };
+  const reader = new PostgresClient({ adapter: taps.reader });
+  const writer = new PostgresClient({ adapter: taps.writer });
   const close = async (): Promise<void> => {
     await Promise.all([reader.$disconnect(), writer.$disconnect()]);
     await disconnect();
   };
-  return { reader, writer, close, cluster: clusterOf(id, role, pools.other, session) };
+  return { reader, writer, taps, close, cluster: clusterOf(id, role, pools.other, session) };
 }
 
 /** A host with several addresses fails with one error for each. */
@@ -77,14 +84,15 @@ function clusterOf(id: string, role: ProcessRole, pool: pg.Pool, session: Sessio
     pool,
     holding: (key, work) => session.holding(key, work),
     async enter(tx: Prisma.TransactionClient): Promise<void> {
-      await tx.$executeRawUnsafe(WRITE_LOCK);
-      if (role === "worker" && (await tx.worker.count({ where: { id } })) === 0) {
+      await execute(tx, Prisma.raw(WRITE_LOCK));
+      if (role === "worker" && !(await findRow(tx, "Worker", { id }, ["id"]))) {
         throw new Outage("This worker has lost its lease.");
       }
     },
     async tell(messages: PeerMessage[], tx?: Prisma.TransactionClient): Promise<void> {
       const payloads = JSON.stringify(messages.map((message) => sealMessage(id, message)));
-      await (tx ? tx.$executeRawUnsafe(NOTIFY, payloads) : pool.query(NOTIFY, [payloads]));
+      const notify = Prisma.sql`SELECT pg_notify(${CHANNEL}, payload) FROM json_array_elements_text(${payloads}::json) payload`;
+      await (tx ? execute(tx, notify) : pool.query(notify.text, notify.values));
     },
   };
 }
