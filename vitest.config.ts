@@ -15,7 +15,7 @@ function filesWith(pattern: RegExp): string[] {
 const mocking = filesWith(/^vi\.mock\(/m);
 
 /** Their time goes to git and to other programs, whichever database is behind them. */
-const NOT_ABOUT_DATA = /opencode|lib\/cli|lib\/projects\/workspaces|lib\/proposals\/landing/;
+const NOT_ABOUT_DATA = /opencode|lib\/cli|lib\/projects\/workspaces|lib\/proposals\/landing|pull-requests/;
 
 const domain = filesWith(/^with(Runtime|Database)\(\)/m).filter(
   (file) => !NOT_ABOUT_DATA.test(file) && !file.includes("sqlite"),

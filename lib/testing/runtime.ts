@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { createRouterClient, type RouterClient } from "@orpc/server";
-import { afterAll, beforeAll, vi } from "vitest";
+import { afterAll, beforeAll } from "vitest";
 import { stringify } from "yaml";
 import type { Actor } from "@/lib/access/actor";
 import { type Router, router } from "@/lib/api/router";
@@ -23,6 +24,8 @@ type GoalInput = Parameters<Client["goals"]["create"]>[0];
 
 /** Each test agent has a model of its own name, at a dollar for a million tokens in and ten out. */
 const PRICE = { input_per_mtok: 1, output_per_mtok: 10 };
+
+const PATIENCE_MS = 40_000;
 
 const scripts = new Map<string, Script>();
 let models: ModelServer;
@@ -125,9 +128,19 @@ export async function startGoal(given: Partial<GoalInput>): Promise<string> {
   return id;
 }
 
-/** Polls until `read` gives something truthy. */
-export function until<Value>(read: () => Value | Promise<Value>): Promise<NonNullable<Exclude<Value, false>>> {
-  return vi.waitUntil(read, { timeout: 40_000, interval: 15 });
+/** Polls until `read` gives something truthy. It asks less often as time passes, since asking slows what it waits for. */
+export async function until<Value>(
+  read: () => Value | false | undefined | Promise<Value | false | undefined>,
+): Promise<NonNullable<Value>> {
+  const start = performance.now();
+  for (let waitedMs = 0; waitedMs < PATIENCE_MS; waitedMs = performance.now() - start) {
+    const value = await read();
+    if (value) {
+      return value;
+    }
+    await sleep(Math.min(10 + waitedMs / 5, 100));
+  }
+  throw new Error(`This never came true: ${read}`);
 }
 
 /** Waits until nothing more will happen without a person or a timer. */

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import path from "node:path";
 import { answerAsGit } from "../git-http";
@@ -27,9 +27,15 @@ if [ -n "$REMOTE_USER" ] && [ "$1" = refs/heads/main ]; then echo "Protected bra
 export function hostRepository(): HostedRepository {
   const work = createRepository();
   const bare = openRepository(scratchFolder());
-  bare.git("clone", "--quiet", "--bare", work.path, ".");
+  bare.git("init", "--quiet", "--bare", "--initial-branch", "main");
+  work.git("push", "--quiet", bare.path, "main");
   writeFileSync(path.join(bare.path, "hooks/update"), PROTECTION, { mode: 0o755 });
-  const tip = (branch: string): string => bare.git("for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`);
+
+  /** Its refs are never packed, and reading one spares a process for each request. */
+  function tip(branch: string): string {
+    const file = path.join(bare.path, "refs/heads", branch);
+    return existsSync(file) ? readFileSync(file, "utf8").trim() : "";
+  }
 
   function change(branch: string, act: () => unknown): string {
     work.git("fetch", "--quiet", bare.path, "+refs/*:refs/hosted/*");
