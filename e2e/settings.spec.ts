@@ -141,7 +141,7 @@ test("a project is added, tested, edited and removed", async ({ page }) => {
   await press(page, "Save");
   await expect(page.getByText("Give a path inside the repository")).toBeVisible();
   await page.getByText("Scheduling").click();
-  await fill(page, { "Files to copy in": ".env\n\n config/local.json", "Attempts before a person is asked": "5" });
+  await fill(page, { "Files to copy in": ".env\n\n config/local.json", "Max auto-retries": "5" });
   await press(page, "Save");
   await expect(page.getByText("Saved site")).toBeVisible();
   expect((await server.api.get("/projects/site")).settings).toEqual({
