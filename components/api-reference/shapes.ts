@@ -36,7 +36,9 @@ function exampleOf(name: string, shape: Shape): unknown {
     number: () => 1,
     integer: () => 1,
   };
-  return first.const ?? first.enum?.[0] ?? examples[String(first.type)]?.() ?? name.toUpperCase();
+  return (
+    first.examples?.[0] ?? first.const ?? first.enum?.[0] ?? examples[String(first.type)]?.() ?? name.toUpperCase()
+  );
 }
 
 function requiredOf(shape: Shape): Record<string, unknown> {

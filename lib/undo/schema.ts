@@ -84,7 +84,7 @@ const newStep = closedObject({
     )
     .optional()
     .describe("For a webdav_text: the whole new document"),
-});
+}).meta({ examples: [{ resource_id: "RESOURCE_ID", text: "TEXT" }] });
 
 export const newChange = closedObject({
   title,

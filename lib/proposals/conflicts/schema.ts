@@ -49,6 +49,8 @@ export const resolution = closedObject({
   path: z.string(),
   content: z.string().nullish().describe("The file's text, or null to delete it"),
   take: z.enum(["branch", "proposal"]).optional().describe("In place of content: one side's version, whole"),
-}).refine(({ content, take }) => (content === undefined) !== (take === undefined), "Give one of content and take");
+})
+  .refine(({ content, take }) => (content === undefined) !== (take === undefined), "Give one of content and take")
+  .meta({ examples: [{ path: "PATH", content: "CONTENT" }] });
 
 export type Resolution = z.infer<typeof resolution>;

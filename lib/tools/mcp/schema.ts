@@ -63,7 +63,7 @@ const editable = {
     .describe("How long one call may take"),
 };
 
-export const newServer = closedObject({ id: serverId, ...editable });
+export const newServer = closedObject({ id: serverId, ...editable }).meta({ examples: [{ id: "ID", url: "URL" }] });
 
 /** A field that is left out stays as it is. A table is replaced whole. */
 export const serverChanges = closedObject({ id: z.string(), ...editable });
