@@ -8,7 +8,7 @@ import { withoutMarks } from "@/components/goals/plain-text";
 import { TimeLeft } from "@/components/reviews/time-left";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
-import { Money, RelativeTime } from "@/components/ui/figures";
+import { Cost, RelativeTime } from "@/components/ui/figures";
 import { Row } from "@/components/ui/list";
 import { ScriptedBadge } from "@/components/ui/status";
 import { roleNeeded } from "@/lib/access/roles";
@@ -24,10 +24,6 @@ function Whose({ item: { mine, assignee, barred_id, permission } }: { item: Inbo
     return <Badge title="You started this goal.">Needs another approver</Badge>;
   }
   return !mine && <Badge title={roleNeeded(permission)}>Needs another role</Badge>;
-}
-
-function Cost({ usd }: { usd: number | null }): ReactNode {
-  return usd === null ? "Cost unknown" : <Money usd={usd} />;
 }
 
 export function InboxRow({ item }: { item: InboxItem }): ReactNode {
@@ -51,7 +47,7 @@ export function InboxRow({ item }: { item: InboxItem }): ReactNode {
           ) : (
             <span>{kindLabels[item.kind]}</span>
           )}
-          <span className="max-md:empty:hidden md:min-w-14 md:text-right">
+          <span className="max-md:empty:hidden md:w-22 md:text-right">
             {item.cost_usd !== undefined && <Cost usd={item.cost_usd} />}
           </span>
           <span className="md:w-16 md:text-right">

@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { Duration, Money, RelativeTime } from "@/components/ui/figures";
+import { Cost, Duration, RelativeTime } from "@/components/ui/figures";
 import { Link } from "@/components/ui/link";
 import { LogView } from "@/components/ui/log-view";
 import { Query } from "@/components/ui/query";
@@ -51,7 +51,7 @@ function RunResult({ id, label }: { id: string; label: string }): ReactNode {
           {output && <LogView label={`${label}: output`} text={output} from="start" />}
           <div className="mt-auto flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-sm">
             {simulation && <SimulationBadge />}
-            <Money usd={cost_usd} />
+            <Cost usd={cost_usd} />
             <Duration ms={duration_ms} />
             <span className="max-sm:hidden">
               <RelativeTime at={created_at} />

@@ -9,7 +9,7 @@ import { titleOf } from "@/components/runs/describe-run";
 import { OriginBadges } from "@/components/runs/verdict";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
-import { Duration, Money, RelativeTime } from "@/components/ui/figures";
+import { Cost, Duration, RelativeTime } from "@/components/ui/figures";
 import { Link } from "@/components/ui/link";
 import { List, Row } from "@/components/ui/list";
 import { LogView } from "@/components/ui/log-view";
@@ -80,7 +80,7 @@ function RunRow({ release, run }: RunProps): ReactNode {
             <OriginBadges of={run} />
           </span>
           <Duration ms={run.duration_ms} />
-          <Money usd={run.cost_usd} />
+          <Cost usd={run.cost_usd} />
           <RelativeTime at={run.created_at} />
         </>
       }

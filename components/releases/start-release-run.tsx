@@ -38,7 +38,13 @@ function RunFields({ id }: { id: string }): ReactNode {
           {(listed) => (
             <>
               <Field label="Input">
-                <Textarea name="input" rows={4} required defaultValue={last?.input} />
+                <Textarea
+                  name="input"
+                  rows={4}
+                  required
+                  placeholder="What should the agent do?"
+                  defaultValue={last?.input}
+                />
               </Field>
               <Field label="Project">
                 <Select name="project_id" defaultValue={last?.project_id ?? ""}>

@@ -25,6 +25,9 @@ import { filesQuery } from "./use-changes";
 import { useRivalry } from "./use-rivalry";
 import { useViewed, type Viewed } from "./use-viewed";
 
+/** Models often head a summary with that word, which its section says already. */
+const OWN_HEADING = /^#+ Summary:?\s*\n/i;
+
 function Heading({ proposal }: { proposal: ProposalDetail }): ReactNode {
   return (
     <PageHeader
@@ -61,7 +64,7 @@ function Review({ proposal, viewed }: { proposal: ProposalDetail; viewed: Viewed
         <div className="min-w-0 *:space-y-2 [&>section+section]:mt-6!">
           <EvidenceSection proposal={proposal} onOpen={jump.to} />
           <Section title="Summary">
-            <Markdown>{proposal.summary.trim() || "The agent left no summary."}</Markdown>
+            <Markdown>{proposal.summary.trim().replace(OWN_HEADING, "") || "The agent left no summary."}</Markdown>
           </Section>
           <EarlierReviews proposal={proposal} onOpen={jump.to} />
         </div>

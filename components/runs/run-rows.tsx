@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Duration, Money, RelativeTime } from "@/components/ui/figures";
+import { Cost, Duration, RelativeTime } from "@/components/ui/figures";
 import { Row } from "@/components/ui/list";
 import { Status } from "@/components/ui/status";
 import { tones } from "@/components/ui/tone";
@@ -19,8 +19,8 @@ function Figures({ of: run, at }: FiguresProps): ReactNode {
       <span className="md:w-14 md:text-right">
         <Duration ms={run.duration_ms} />
       </span>
-      <span className="md:w-18 md:text-right">
-        <Money usd={run.cost_usd} />
+      <span className="md:w-22 md:text-right">
+        <Cost usd={run.cost_usd} />
       </span>
       <span className="md:w-16 md:text-right">
         <RelativeTime at={at} />

@@ -24,6 +24,11 @@ export function Money({ usd }: { usd: number | null }): ReactNode {
   return <span className="tabular-nums">{formatUsd(usd)}</span>;
 }
 
+/** For a row, in which no label says that the figure is a cost. */
+export function Cost({ usd }: { usd: number | null }): ReactNode {
+  return usd === null ? <span className="whitespace-nowrap">Cost unknown</span> : <Money usd={usd} />;
+}
+
 export function Duration({ ms }: { ms: number }): ReactNode {
   return <span className="whitespace-nowrap tabular-nums">{formatElapsed(ms)}</span>;
 }
