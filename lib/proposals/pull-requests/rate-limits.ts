@@ -16,7 +16,7 @@ export function pauseAfter(reply: Reply, strikes: number, now: number): number {
   const { headers } = reply;
   const isSpent = headers["x-ratelimit-remaining"] === "0";
   const untilReset = isSpent ? Number(headers["x-ratelimit-reset"]) * SECOND_MS - now : 0;
-  const stated = Math.max(untilReset || 0, Number(headers["retry-after"]) * SECOND_MS || 0);
+  const stated = Math.max(0, untilReset || 0, Number(headers["retry-after"]) * SECOND_MS || 0);
   const unstated = isRateLimit(reply) ? MINUTE_MS * 2 ** strikes : 0;
   return Math.min(stated || unstated, HOUR_MS);
 }
