@@ -16,15 +16,3 @@ export function paged<Filter extends object>(filter: Filter): Paging<Filter> {
     getNextPageParam: (last) => last.next_cursor ?? undefined,
   };
 }
-
-/** A whole list, for the short ones that fill a picker. */
-export async function everyItem<Item>(list: (query: { cursor: Cursor }) => Promise<Page<Item>>): Promise<Item[]> {
-  const items: Item[] = [];
-  let cursor: Cursor;
-  do {
-    const page = await list({ cursor });
-    items.push(...page.items);
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor !== undefined);
-  return items;
-}
