@@ -14,15 +14,20 @@ const GENERATED = [
   "**/{dist,vendor,node_modules,__generated__}/**",
 ];
 
+/** As in git, the last line that covers a path decides, and it may take the attribute away. */
+const DECLARATION = /^([^\s#!]\S*)(?:[ \t].*)?[ \t]([-!]?)linguist-generated(?:=(\S*))?(?!\S)/gm;
+
 const statuses: Record<string, ChangedFile["status"]> = { A: "added", D: "deleted", R: "renamed" };
 
 /** Read from the older commit, so that a change cannot fold itself away. */
 async function generatedAt(store: string, commit: string): Promise<(path: string) => boolean> {
   const attributes = (await readText(store, commit, ".gitattributes")) ?? "";
-  const declared = [...attributes.matchAll(/^([^\s#!]\S*)[ \t].*(?<![-!])\blinguist-generated(=true)?(\s|$)/gm)].map(
-    ([, pattern = ""]) => (pattern.includes("/") ? pattern.replace(/^\/(?=.)/, "") : `**/${pattern}`),
-  );
-  return picomatch([...GENERATED, ...declared], { dot: true });
+  const rules = [...attributes.matchAll(DECLARATION)].map(([, pattern = "", sign, value = "true"]) => ({
+    covers: picomatch(pattern.includes("/") ? pattern.replace(/^\/(?=.)/, "") : `**/${pattern}`, { dot: true }),
+    isGenerated: sign === "" && value === "true",
+  }));
+  const isUsually = picomatch(GENERATED, { dot: true });
+  return (path) => rules.findLast(({ covers }) => covers(path))?.isGenerated ?? isUsually(path);
 }
 
 /** A name that is not UTF-8 gets U+FFFD and two hex digits for each byte past ASCII, so that no two names read alike. */

@@ -78,3 +78,32 @@ test("a merge names each file that both sides changed, and gives each side's ver
     RUNS,
   );
 });
+
+test("a file is generated just where git's own reading of .gitattributes says so", async () => {
+  const paths = ["a.txt", "b.js", "gen/a.txt", "gen/deep/b.js", "src/gen/a.txt", "src/a.txt"];
+  const pattern = fc.constantFrom("*.js", "a.txt", "/a.txt", "gen/*", "gen/**", "**/gen/*.txt", "# b.js");
+  const state = fc.constantFrom(
+    "linguist-generated",
+    "-diff linguist-generated=true",
+    "-linguist-generated",
+    "linguist-generated=false",
+    "text",
+  );
+  const repository = createRepository();
+  let count = 0;
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.tuple(pattern, state), { minLength: 2, maxLength: 5 }),
+      fc.constantFrom("\n", "\r\n"),
+      async (lines, ending) => {
+        count += 1;
+        const base = repository.commit({ ".gitattributes": lines.map((words) => words.join(" ") + ending).join("") });
+        const commit = repository.commit(Object.fromEntries(paths.map((path) => [path, `${count}`])));
+        const changed = await changedFiles(`${repository.path}/.git`, base, commit);
+        const said = repository.git("check-attr", "linguist-generated", "--", ...paths.toSorted()).split("\n");
+        expect(changed.map(({ generated }) => generated)).toEqual(said.map((answer) => /: (set|true)$/.test(answer)));
+      },
+    ),
+    { numRuns: 10 },
+  );
+});
