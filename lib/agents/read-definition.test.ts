@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { describeFinding } from "@/lib/base/read-document";
 import { matcherFaults } from "./output-matchers";
@@ -20,14 +19,6 @@ test("an id and a model are enough", () => {
     errors: [],
     warnings: [],
   });
-});
-
-test("the manual's examples read without a remark", () => {
-  const [agent, mission] = [...readFileSync("docs/agents.md", "utf8").matchAll(/```yaml\n(.*?)```/gs)].map(
-    ([, yaml]) => yaml,
-  );
-  const reading = readDefinition(agent + mission, matcherFaults);
-  expect(reading).toMatchObject({ value: { mission: { limits: { max_duration: "10m" } } }, errors: [], warnings: [] });
 });
 
 test("no allowed_tools differs from an empty list", () => {

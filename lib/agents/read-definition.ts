@@ -1,22 +1,26 @@
 import { didYouMean } from "@/lib/base/issues";
 import { formatBytes, limits } from "@/lib/base/limits";
-import { type Path, type Reading, type Remark, readDocument } from "@/lib/base/read-document";
+import { type Path, type Reading, type Remark, type Rules, readDocument } from "@/lib/base/read-document";
 import { byteLength } from "@/lib/base/text";
 import { answerToolNames, isMcpToolName, outsideToolNames, toolNames } from "@/lib/base/tool-names";
 import { type Definition, definition } from "./definition";
 
 const known: string[] = [...toolNames, ...outsideToolNames, ...answerToolNames];
 
+export function readAgentFile<Value>(yaml: string, rules: Rules<Value>): Reading<Value> {
+  if (byteLength(yaml) > limits.agentFileBytes) {
+    const message = `Keep it within the agent file limit of ${formatBytes(limits.agentFileBytes)}`;
+    return { value: null, errors: [{ line: 1, message }], warnings: [] };
+  }
+  return readDocument(yaml, rules);
+}
+
 /** Reads an agent's YAML. The server passes `findFaults` for the checks that are too heavy for a page. */
 export function readDefinition(
   yaml: string,
   findFaults: (read: Definition) => Remark[] = () => [],
 ): Reading<Definition> {
-  if (byteLength(yaml) > limits.agentFileBytes) {
-    const message = `Keep it within the agent file limit of ${formatBytes(limits.agentFileBytes)}`;
-    return { value: null, errors: [{ line: 1, message }], warnings: [] };
-  }
-  return readDocument(yaml, {
+  return readAgentFile(yaml, {
     schema: definition.transform(withToolsInLowerCase),
     // A typo inside a mission would lift a limit.
     tolerates: (path) => path[0] !== "mission",

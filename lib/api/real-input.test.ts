@@ -1,4 +1,5 @@
 // What people bring, and what is too much, through each way into the server.
+import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
 import { createToken } from "@/lib/access/tokens";
 import { limits } from "@/lib/base/limits";
@@ -166,4 +167,26 @@ test("every read refuses a cursor or a number that it cannot have meant, by name
     }
   }
   expect(surprises).toEqual([]);
+});
+
+test("no cursor makes a list fail", async () => {
+  const cursor = fc.string({
+    unit: fc.constantFrom("0", "999999999", "999999", ".", ".", "after.", "goal_", "\0", "é"),
+    maxLength: 5,
+  });
+  const lists = fc.constantFrom(
+    "/audit",
+    "/agents",
+    "/agents/coder/revisions",
+    "/agents/coder/history",
+    "/proofs",
+    "/inbox",
+  );
+  await fc.assert(
+    fc.asyncProperty(lists, cursor, async (list, given) => {
+      const { status } = await send(handleRest, "GET", `/v1${list}?cursor=${encodeURIComponent(given)}`);
+      expect([200, 400]).toContain(status);
+    }),
+    { examples: [["/audit", "999999999999999.goal_.999999999"]] },
+  );
 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { limits } from "@/lib/base/limits";
 import { ChangeStepStatus } from "@/prisma/generated/enums";
 import { isSame, jsonPatch, matchOf, reversed } from "./edits";
 import { fieldTexts, parseObject } from "./exact-json";
@@ -29,6 +30,22 @@ test("any value and any integer comes out as it went in", () => {
     fc.property(fc.json({ maxDepth: 3 }), fc.bigInt(), (json, integer) => {
       const texts = fieldTexts(parseObject(`{"value":${json},"integer":${integer}}`));
       expect([...texts.values()]).toEqual([json, String(integer)]);
+    }),
+  );
+});
+
+test("fields that no resource could hold are refused before they are parsed", () => {
+  const fields = { a: "x".repeat(limits.resourceBytes) };
+  expect(() => parseObject(JSON.stringify(fields))).toThrow("resource limit of 1 MB");
+  expect(() => fieldTexts(fields)).toThrow("resource limit of 1 MB");
+});
+
+test("a patch's pointer leads to its own field, whatever the field is called", () => {
+  fc.assert(
+    fc.property(fc.string({ unit: fc.constantFrom(...'~/01a"\\') }), (field) => {
+      const [{ path }] = JSON.parse(jsonPatch([{ field, before: null, after: "1" }]));
+      const steps = path.split("/").map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+      expect(steps).toEqual(["", field]);
     }),
   );
 });

@@ -2,17 +2,25 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse, splitNumber, stringify } from "lossless-json";
 import { z } from "zod";
-import { limits } from "@/lib/base/limits";
+import { formatBytes, limits } from "@/lib/base/limits";
 import { nestsDeeperThan } from "@/lib/base/nesting";
 
 const anyObject = z.record(z.string(), z.unknown());
+
+/** The parser takes some thirty bytes for each character of a string, so it gets nothing that no resource could hold. */
+function withinLimit(json: string): string {
+  if (json.length > limits.resourceBytes) {
+    throw new Error(`it is over the resource limit of ${formatBytes(limits.resourceBytes)}`);
+  }
+  return json;
+}
 
 /** Throws a clause that says what is wrong with the text. */
 export function parseObject(json: string): Record<string, unknown> {
   if (nestsDeeperThan(json, limits.nestingDepth)) {
     throw new Error(`it is over the nesting limit of ${limits.nestingDepth}`);
   }
-  const { data } = anyObject.safeParse(parse(json));
+  const { data } = anyObject.safeParse(parse(withinLimit(json)));
   if (!data) {
     throw new Error("it holds some other value");
   }
@@ -20,7 +28,9 @@ export function parseObject(json: string): Record<string, unknown> {
 }
 
 export function fieldTexts(object: Record<string, unknown>): Map<string, string> {
-  return new Map(Object.entries(object).map(([field, value]) => [field, stringify(value, refuseRounded) ?? "null"]));
+  return new Map(
+    Object.entries(object).map(([field, value]) => [field, withinLimit(stringify(value, refuseRounded) ?? "null")]),
+  );
 }
 
 /** Such a number came through an ordinary parser, which may have changed it. */

@@ -1,9 +1,9 @@
 import { Command } from "commander";
 import { z } from "zod";
+import { readAgentFile } from "@/lib/agents/read-definition";
 import type { SavedAgent } from "@/lib/agents/schema";
 import { isReinsError, ReinsError } from "@/lib/base/errors";
 import { slug } from "@/lib/base/ids";
-import { readDocument } from "@/lib/base/read-document";
 import type { Client } from "../client";
 import { readText, valueRead } from "../read-file";
 import type { Format } from "../show-answer";
@@ -21,7 +21,7 @@ async function readAgentFiles(files: string[]): Promise<AgentFile[]> {
   const read = new Map<string, AgentFile>();
   for (const file of new Set(files)) {
     const yaml = await readText(file);
-    const { id } = valueRead(file, readDocument(yaml, { schema: named }));
+    const { id } = valueRead(file, readAgentFile(yaml, { schema: named }));
     const twin = read.get(id);
     if (twin) {
       throw new ReinsError("invalid_input", `${twin.file} and ${file} both define "${id}". Change one of the ids.`);
