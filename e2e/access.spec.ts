@@ -21,7 +21,8 @@ async function signIn(page, Password = ADMIN.Password) {
   await press(page, "Sign in");
 }
 
-const statusOfMe = (page) => page.evaluate(async () => (await fetch("/api/v1/me")).status);
+/** Asked from beside the page, which may be on its way to sign-in. */
+const statusOfMe = async (page) => (await page.request.get(new URL("/api/v1/me", page.url()).href)).status();
 
 /** The paths under app/ that have such a file, with a made-up value for each parameter. */
 function pathsWith(file) {
