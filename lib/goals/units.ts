@@ -2,7 +2,7 @@ import { found } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import type { Reader } from "@/lib/platform/db/connection";
 import { execute } from "@/lib/platform/db/driver";
-import { type Change, findRow, findRows, updateRow } from "@/lib/platform/db/rows";
+import { type Change, findRow, findRows, insertRows, updateRow } from "@/lib/platform/db/rows";
 import type { Tx } from "@/lib/platform/db/transact";
 import { append, type Origin } from "@/lib/platform/events/log";
 import { maskSecrets } from "@/lib/platform/masking";
@@ -109,5 +109,5 @@ export async function addChildren(tx: Tx, parent: Unit, tasks: Task[], settings:
     [...new Set(task.depends_on)].map((key) => ({ unitId: idOf(task.id), dependsOnId: idOf(key) })),
   );
   await tx.unit.createMany({ data: units });
-  await tx.dependency.createMany({ data: edges });
+  await insertRows(tx, "Dependency", edges);
 }

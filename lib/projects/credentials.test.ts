@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
@@ -8,6 +8,7 @@ import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
 import { git } from "@/lib/platform/git/run-git";
 import { maskSecrets } from "@/lib/platform/masking";
+import { runByDeputy } from "@/lib/platform/process/deputy";
 import { seal } from "@/lib/platform/secrets";
 import { createActor, withDatabase } from "@/lib/testing/database";
 import { answerAsGit } from "@/lib/testing/git-http";
@@ -18,7 +19,7 @@ import { loadProject, rememberProjectSecrets } from "./project";
 import { fetchTarget, remoteOptions } from "./store";
 import { updateProject } from "./update-project";
 
-vi.mock("node:child_process", { spy: true });
+vi.mock("@/lib/platform/process/deputy", { spy: true });
 
 withDatabase();
 afterEach(() => vi.unstubAllEnvs());
@@ -62,7 +63,8 @@ test("a URL's password fetches and pushes, and is in no argument or file", async
   expect(repository.git("rev-parse", "copy")).toBe(tip);
 
   const forms = [PASSWORD, encodeURIComponent(PASSWORD), project.credentials];
-  const commands = vi.mocked(spawn).mock.calls.flatMap(([, args]) => args);
+  const commands = vi.mocked(runByDeputy).mock.calls.flatMap(([{ argv }]) => argv);
+  expect(commands).toContain("fetch");
   expect(commands.filter((argument) => forms.some((form) => argument.includes(form)))).toEqual([]);
   expect(spawnSync("grep", ["-rlF", ...forms.flatMap((form) => ["-e", form]), dataPath()]).status).toBe(1);
   expect(existsSync(saved)).toBe(false);

@@ -98,14 +98,22 @@ export async function fetchTarget(project: Target, signal?: AbortSignal): Promis
     }
     await ensureStore(project.id, tip);
     // The ref's log keeps each earlier tip alive, also after a force-push.
-    const fetch = ["-c", "core.logAllRefUpdates=always", "fetch", "--quiet", "--update-shallow"];
+    const fetch = [
+      "-c",
+      "core.logAllRefUpdates=always",
+      "-c",
+      "protocol.version=2",
+      "fetch",
+      "--quiet",
+      "--update-shallow",
+    ];
     const nothingElse = ["--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"];
-    // Asked for a commit that it has, git does not connect at all.
-    const source = pushedTips.get(store) === tip ? tip : `refs/heads/${project.targetBranch}`;
+    // Asked for a commit that it has, git does not connect at all. A server may refuse one that it no longer lists.
+    const byCommit = pushedTips.get(store) === tip || isLocal(project);
     pushedTips.delete(store);
-    const refspec = `+${source}:${TARGET_REF}`;
+    const refspec = `+${byCommit ? tip : `refs/heads/${project.targetBranch}`}:${TARGET_REF}`;
     await askRepository(project, [...fetch, ...nothingElse, "--", project.repository, refspec], { signal });
-    const fetched = await git(["rev-parse", "--verify", TARGET_REF], { gitDir: store });
+    const fetched = byCommit ? tip : await lastFetchedTarget(project.id);
     fetchedTips.set(store, fetched);
     return fetched;
   });

@@ -1,10 +1,10 @@
-import { spawn } from "node:child_process";
 import { describe, expect, test, vi } from "vitest";
 import { db } from "@/lib/platform/db/connection";
+import { runByDeputy } from "@/lib/platform/process/deputy";
 import { approveNext, github, opened, poll, project_id, published, withGitHub } from "@/lib/testing/pull-requests";
 import { eventsOf, reins, withRuntime } from "@/lib/testing/runtime";
 
-vi.mock("node:child_process", { spy: true });
+vi.mock("@/lib/platform/process/deputy", { spy: true });
 
 withRuntime();
 withGitHub();
@@ -16,11 +16,13 @@ describe("the token", () => {
     await poll(proposal);
     await published(await approveNext(proposal.goal_id));
 
+    const commands = vi.mocked(runByDeputy).mock.calls.flatMap(([{ argv }]) => argv);
+    expect(commands).toContain("push");
     const seen = [
       await db().project.findMany(),
       await reins.projects.get({ id: project_id }),
       await eventsOf(proposal.goal_id),
-      vi.mocked(spawn).mock.calls.map(([, args]) => args),
+      commands,
       proposal.agent.requests(),
     ];
     expect(JSON.stringify(seen)).not.toContain(github.token);

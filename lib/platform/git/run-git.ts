@@ -2,8 +2,9 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { devNull } from "node:os";
 import { pipeline, Readable } from "node:stream";
-import { buffer, text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { maskSecrets } from "../masking";
+import { type Output, runByDeputy } from "../process/deputy";
 
 export type GitOptions = {
   /** A git directory that Reins owns or an admin named. Never one that an agent could write to. */
@@ -43,9 +44,13 @@ function environment({ gitDir, env, userConfig }: GitOptions): NodeJS.ProcessEnv
   };
 }
 
-/** Starts git, for a caller that reads its output as it comes. */
+function commandLine(args: string[], { launcher = [] }: GitOptions): string[] {
+  return [...launcher, "git", ...args];
+}
+
+/** Starts git, for a caller that streams its input or its output. */
 export function startGit(args: string[], options: GitOptions): ChildProcessWithoutNullStreams {
-  const [program = "git", ...rest] = [...(options.launcher ?? []), "git", ...args];
+  const [program = "git", ...rest] = commandLine(args, options);
   const child = spawn(/* turbopackIgnore: true */ program, rest, {
     cwd: options.cwd,
     env: environment(options),
@@ -62,11 +67,18 @@ export function startGit(args: string[], options: GitOptions): ChildProcessWitho
   return child;
 }
 
+async function outputOf(child: ChildProcessWithoutNullStreams): Promise<Output> {
+  const [stdout, stderr] = await Promise.all([buffer(child.stdout), buffer(child.stderr), once(child, "close")]);
+  return { exitCode: child.exitCode, stdout, stderr };
+}
+
 /** Runs git and reports how it ended. */
 export async function tryGit(args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const child = startGit(args, options);
-  const [stdout, stderr] = await Promise.all([buffer(child.stdout), text(child.stderr), once(child, "close")]);
-  return { exitCode: child.exitCode, stdout, stderr: maskSecrets(stderr.trim()) };
+  const { input, cwd = process.cwd(), signal } = options;
+  const { exitCode, stdout, stderr } = await (input instanceof Readable
+    ? outputOf(startGit(args, options))
+    : runByDeputy({ argv: commandLine(args, options), cwd, env: environment(options), input }, signal));
+  return { exitCode, stdout, stderr: maskSecrets(stderr.toString().trim()) };
 }
 
 /** Runs git, and throws what it said unless it succeeded. */

@@ -1,14 +1,15 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { dataPath } from "@/lib/platform/config";
+import { runByDeputy } from "@/lib/platform/process/deputy";
 import { needsSandbox } from "@/lib/testing/commands";
 import { createRepository, scratchFolder } from "@/lib/testing/repository";
 import { addProject, withWorkspaces } from "@/lib/testing/workspaces";
 
-vi.mock("node:child_process", { spy: true });
+vi.mock("@/lib/platform/process/deputy", { spy: true });
 
 withWorkspaces();
 
@@ -47,9 +48,9 @@ test("with no change a checkpoint starts no process, whatever happens in ignored
   workspace.sh("echo edited > a.txt; mkdir ignored; echo '*' > ignored/.gitignore");
   const first = await workspace.checkpoint("run");
   workspace.sh("touch ignored/more; git commit -qam Edit");
-  vi.mocked(spawn).mockClear();
+  vi.mocked(runByDeputy).mockClear();
   expect([await workspace.checkpoint("run"), await workspace.checkpoint("run")]).toEqual([first, first]);
-  expect(spawn).not.toHaveBeenCalled();
+  expect(runByDeputy).not.toHaveBeenCalled();
 });
 
 test("a file that was only touched makes no commit", async () => {
@@ -229,7 +230,8 @@ test("a checkpoint of a busy workspace is read by a git that cannot see the data
   workspace.sh("echo edited > a.txt");
   const commit = await workspace.checkpoint("run", { busy: true });
   expect(store.git("show", `${commit}:a.txt`)).toBe("edited");
-  const [launcher, args] = vi.mocked(spawn).mock.calls.findLast(([, given]) => given.includes("--add"));
+  const commands = vi.mocked(runByDeputy).mock.calls.map(([{ argv }]) => argv);
+  const [launcher, ...args] = commands.findLast((argv) => argv.includes("--add"));
   const inItsPlace = [...args.slice(0, args.indexOf("git")), "ls", dataPath()];
   expect(execFileSync(launcher, inItsPlace, { encoding: "utf8" })).not.toContain("secret");
 });
