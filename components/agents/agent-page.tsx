@@ -12,11 +12,12 @@ import { Page, PageHeader } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
 import { Tabs } from "@/components/ui/tabs";
 import { useUrlState } from "@/components/ui/use-url-state";
+import { SHORT_HASH } from "@/lib/base/hashes";
 import { AgentBadges } from "./agent-badges";
 import { DefinitionEditor } from "./definition-editor";
 import { HandOver } from "./hand-over";
 import { ReliabilityFigure } from "./reliability";
-import { Revisions, SHORT_REVISION } from "./revisions";
+import { Revisions } from "./revisions";
 import { SaveBar } from "./save-bar";
 import { useDraft } from "./use-draft";
 
@@ -43,7 +44,7 @@ function Agent({ agent }: { agent: Outputs["agents"]["get"] }): ReactNode {
           badges={
             <>
               <AgentBadges agent={agent} />
-              <CopyId value={revision} length={SHORT_REVISION} />
+              <CopyId value={revision} length={SHORT_HASH} />
             </>
           }
           description={

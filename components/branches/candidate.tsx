@@ -2,12 +2,12 @@
 
 import { GitBranch } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { ButtonLink } from "@/components/ui/button";
 import { CopyId } from "@/components/ui/copy";
 import { List } from "@/components/ui/list";
 import { Section } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
+import { SHORT_COMMIT } from "@/lib/base/hashes";
 import { plural } from "@/lib/base/text";
 import type { CandidateView } from "@/lib/proposals/schema";
 import { HeldProposal } from "./held-proposal";
@@ -39,7 +39,7 @@ export function Candidate({ projectId, candidate }: { projectId: string; candida
   const isFree = promotion === null || hasStopped(promotion);
   const standing = commit && (
     <>
-      At <CopyId value={commit} length={SHORT_HASH} />, with {plural(proposals.length, "proposal")}, oldest first.
+      At <CopyId value={commit} length={SHORT_COMMIT} />, with {plural(proposals.length, "proposal")}, oldest first.
     </>
   );
   return (

@@ -3,13 +3,13 @@
 import { Flag } from "lucide-react";
 import type { ReactNode } from "react";
 import { client } from "@/components/api/client";
-import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { checkNames } from "@/components/reviews/evidence";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
 import { Row } from "@/components/ui/list";
 import { ScriptedBadge, Status } from "@/components/ui/status";
+import { shortCommit } from "@/lib/base/hashes";
 import { plural } from "@/lib/base/text";
 import type { ProposalView } from "@/lib/proposals/schema";
 
@@ -60,7 +60,7 @@ export function HeldProposal({ proposal, canDrop }: { proposal: ProposalView; ca
       title={title}
       detail={
         <>
-          {landed_commit && <code className="mr-2 text-xs">{landed_commit.slice(0, SHORT_HASH)}</code>}
+          {landed_commit && <code className="mr-2 text-xs">{shortCommit(landed_commit)}</code>}
           {plural(file_count, "file")}, approved by {approved_by}
         </>
       }

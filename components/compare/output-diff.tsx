@@ -1,16 +1,11 @@
-import { createPatch } from "diff";
 import { type ReactNode, useMemo } from "react";
 import PatchView from "@/components/diffs/patch-view";
 import { useLayout } from "@/components/diffs/use-layout";
+import { hunksBetween, MOST_EDITS } from "@/lib/base/hunks-between";
 
-/** The comparison runs in the page, which a longer one would hold up. */
-const MOST_EDITS = 2000;
-
-/** Every line of both texts as one hunk. Empty when they are the same, and null when they are too far apart. */
+/** Every line of both texts as one hunk. */
 function patchOf(from: string, to: string): string | null {
-  const options = { context: from.length + to.length, maxEditLength: MOST_EDITS };
-  const patch = createPatch("output", `${from}\n`, `${to}\n`, undefined, undefined, options);
-  return patch === undefined ? null : (/^@@ .*/ms.exec(patch)?.[0] ?? "");
+  return hunksBetween(`${from}\n`, `${to}\n`, from.length + to.length);
 }
 
 export default function OutputDiff({ from, to }: { from: string; to: string }): ReactNode {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { shortCommit } from "@/components/goals/standing";
 import { targetOf } from "@/components/reviews/stage";
 import { Fact, Facts } from "@/components/ui/facts";
+import { shortCommit } from "@/lib/base/hashes";
 import type { Comparison, Contender } from "@/lib/goals/exploration/comparison-schema";
 import { unfinished } from "@/lib/goals/states";
 

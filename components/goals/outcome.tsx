@@ -3,11 +3,11 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { isDropped, targetOf } from "@/components/reviews/stage";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { CopyButton, CopyId } from "@/components/ui/copy";
+import { SHORT_COMMIT } from "@/lib/base/hashes";
 import { plural } from "@/lib/base/text";
 import type { GoalView } from "@/lib/goals/schema";
 import type { ProposalDetail } from "@/lib/proposals/schema";
@@ -31,7 +31,7 @@ function Landing({ proposal }: { proposal: ProposalDetail }): ReactNode {
     <Callout tone="ok" title={`Merged into ${targetOf(proposal)}`} action={actions}>
       {landed_commit && (
         <span className="mr-2">
-          <CopyId value={landed_commit} length={SHORT_HASH} />
+          <CopyId value={landed_commit} length={SHORT_COMMIT} />
         </span>
       )}
       {plural(file_count, "file")}, approved by {approved_by}. {landing_note}

@@ -5,7 +5,6 @@ import { Pencil } from "lucide-react";
 import dynamic from "next/dynamic";
 import type { ReactElement, ReactNode } from "react";
 import { api, client } from "@/components/api/client";
-import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Confirm } from "@/components/ui/confirm";
@@ -17,6 +16,7 @@ import { LogView } from "@/components/ui/log-view";
 import { DecisionBar, Page, PageHeader, Section } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
 import { ScriptedBadge, Status } from "@/components/ui/status";
+import { shortCommit } from "@/lib/base/hashes";
 import type { CheckDetail } from "@/lib/releases/regressions/schema";
 import { isEmpty } from "@/lib/releases/replays/schema";
 import { CheckEvidence } from "./check-evidence";
@@ -146,7 +146,7 @@ function Check({ check }: OfCheck): ReactNode {
           <span className="wrap-anywhere">{check.reason}</span>
         </Callout>
       )}
-      <Section title="Input" description={base_commit && `In ${project_id}, from ${base_commit.slice(0, SHORT_HASH)}`}>
+      <Section title="Input" description={base_commit && `In ${project_id}, from ${shortCommit(base_commit)}`}>
         <LogView label="Input" text={check.input} from="start" />
       </Section>
       <Section title="Expectation">

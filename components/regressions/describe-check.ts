@@ -1,4 +1,4 @@
-import { SHORT_HASH } from "@/components/diffs/describe-file";
+import { shortHash } from "@/lib/base/hashes";
 import { formatUsd } from "@/lib/base/money";
 import { plural } from "@/lib/base/text";
 import type { CheckEvidence, CheckView } from "@/lib/releases/regressions/schema";
@@ -50,5 +50,5 @@ export function demandsOf({ acceptance, limits }: Expectation): Demand[] {
 }
 
 export function revisionName({ release, revision }: CheckEvidence): string {
-  return release ? releaseName(release) : `revision ${revision.slice(0, SHORT_HASH)}`;
+  return release ? releaseName(release) : `revision ${shortHash(revision)}`;
 }

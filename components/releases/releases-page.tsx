@@ -2,7 +2,6 @@
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { SHORT_REVISION } from "@/components/agents/revisions";
 import { api, client } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -13,6 +12,7 @@ import { Query } from "@/components/ui/query";
 import { ScriptedBadge, Status } from "@/components/ui/status";
 import { statuses } from "@/components/ui/statuses";
 import { useUrlState } from "@/components/ui/use-url-state";
+import { SHORT_HASH } from "@/lib/base/hashes";
 import { readPages } from "@/lib/base/read-pages";
 import type { ReleaseSummary } from "@/lib/releases/schema";
 import { beforeTraffic } from "@/lib/releases/states";
@@ -63,7 +63,7 @@ function Shown({ shown, releases, onChoose }: ShownProps): ReactNode {
   );
   const actions = (
     <>
-      <CopyId value={shown.revision} length={SHORT_REVISION} />
+      <CopyId value={shown.revision} length={SHORT_HASH} />
       <Select aria-label="Release" value={shown.id} onChange={({ target }) => onChoose(target.value)} className="w-44">
         {releases.map(({ id, name, stage }) => (
           <option key={id} value={id}>

@@ -4,9 +4,9 @@ import { useMutation } from "@tanstack/react-query";
 import { Check, Pause, RotateCw } from "lucide-react";
 import { type MouseEvent, type ReactNode, useEffect, useState } from "react";
 import { api } from "@/components/api/client";
-import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { DecisionBar } from "@/components/ui/page";
+import { shortCommit } from "@/lib/base/hashes";
 import { plural } from "@/lib/base/text";
 import type { ProposalDetail } from "@/lib/proposals/schema";
 import { stageOf, targetOf, type Verdict, verdictsOn } from "./stage";
@@ -22,7 +22,7 @@ function Subject({ proposal }: Props): ReactNode {
   const { comments } = useDraft(proposal.id);
   return (
     <p className={SUBJECT}>
-      <code className="text-fg text-xs">{proposal.commit.slice(0, SHORT_HASH)}</code> into{" "}
+      <code className="text-fg text-xs">{shortCommit(proposal.commit)}</code> into{" "}
       <span className="font-medium text-fg">{targetOf(proposal)}</span>
       {proposal.apply_at && (
         <>

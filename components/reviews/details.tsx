@@ -1,11 +1,11 @@
 import clsx from "clsx";
 import { Download, ReceiptText, Target } from "lucide-react";
 import type { ReactNode } from "react";
-import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { Status } from "@/components/ui/status";
+import { SHORT_COMMIT, shortCommit } from "@/lib/base/hashes";
 import type { ProposalDetail } from "@/lib/proposals/schema";
 import { undecided } from "@/lib/proposals/states";
 import { Assignee } from "./assignee";
@@ -27,7 +27,7 @@ function Revisions({ proposal: { id, revisions } }: { proposal: ProposalDetail }
         >
           <Status of="proposal" value={revision.status} as="icon" />
           <span className="grow">Revision {index + 1}</span>
-          <code className="text-muted text-xs">{revision.commit.slice(0, SHORT_HASH)}</code>
+          <code className="text-muted text-xs">{shortCommit(revision.commit)}</code>
         </Link>
       ))}
     </nav>
@@ -47,7 +47,7 @@ export function Details({ proposal }: { proposal: ProposalDetail }): ReactNode {
           </Fact>
         )}
         <Fact label="Base">
-          <CopyId value={proposal.base_commit} length={SHORT_HASH} />
+          <CopyId value={proposal.base_commit} length={SHORT_COMMIT} />
         </Fact>
       </Facts>
       <nav aria-label="Related" className={clsx(LINKS, "flex max-h-48 flex-wrap overflow-y-auto *:grow md:*:w-full")}>

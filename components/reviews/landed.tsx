@@ -5,11 +5,11 @@ import { Undo2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { visibleName } from "@/components/diffs/visible-text";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { CopyId } from "@/components/ui/copy";
+import { SHORT_COMMIT } from "@/lib/base/hashes";
 import type { ProposalDetail } from "@/lib/proposals/schema";
 import { PullRequestLink } from "./pull-request-link";
 import { targetOf } from "./stage";
@@ -46,7 +46,7 @@ export function Landed({ proposal }: { proposal: ProposalDetail }): ReactNode {
     <Callout tone="ok" title={`Merged into ${targetOf(proposal)}`} action={gate === "workspace" && actions}>
       {landed_commit && (
         <>
-          It landed as <CopyId value={landed_commit} length={SHORT_HASH} />.{" "}
+          It landed as <CopyId value={landed_commit} length={SHORT_COMMIT} />.{" "}
         </>
       )}
       Approved by {approved_by}. {landing_note && visibleName(landing_note)}

@@ -5,7 +5,6 @@ import { GitPullRequest } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { paged } from "@/components/api/paging";
-import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { RelativeTime } from "@/components/ui/figures";
 import { List, Row } from "@/components/ui/list";
@@ -15,6 +14,7 @@ import { EmptyState } from "@/components/ui/states";
 import { ScriptedBadge } from "@/components/ui/status";
 import { statuses } from "@/components/ui/statuses";
 import { useUrlChoice } from "@/components/ui/use-url-state";
+import { shortCommit } from "@/lib/base/hashes";
 import { plural } from "@/lib/base/text";
 import type { ProposalView } from "@/lib/proposals/schema";
 import { StageBadge } from "./stage-badge";
@@ -49,7 +49,7 @@ function ProposalRow({ proposal }: { proposal: ProposalView }): ReactNode {
       meta={
         <>
           <StageBadge proposal={proposal} />
-          <code className="text-xs">{commit.slice(0, SHORT_HASH)}</code>
+          <code className="text-xs">{shortCommit(commit)}</code>
           <span className="md:w-16 md:text-right">
             <RelativeTime at={proposal.created_at} />
           </span>

@@ -4,8 +4,7 @@ import type { Outputs } from "@/components/api/client";
 import { CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
-
-export const SHORT_HASH = 12;
+import { SHORT_HASH, shortHash } from "@/lib/base/hashes";
 
 export function CommitTrace({ trace }: { trace: Outputs["proposals"]["trace"] }): ReactNode {
   return (
@@ -30,7 +29,7 @@ export function CommitTrace({ trace }: { trace: Outputs["proposals"]["trace"] })
           <div className="flex flex-wrap gap-x-4 gap-y-2">
             {trace.proofs.map(({ run_id, hash }) => (
               <Link key={hash} href={`/runs/${run_id}`} className="link font-mono text-xs">
-                {hash.slice(0, SHORT_HASH)}
+                {shortHash(hash)}
               </Link>
             ))}
           </div>

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { CopyId } from "@/components/ui/copy";
+import { SHORT_HASH } from "@/lib/base/hashes";
 import type { ProofView } from "@/lib/proofs/schema";
-import { SHORT_HASH } from "./commit-trace";
 import { Fold } from "./fold";
 import { CallStatus } from "./tool-call";
 

@@ -5,8 +5,8 @@ import { CopyButton, CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { statuses } from "@/components/ui/statuses";
+import { SHORT_HASH } from "@/lib/base/hashes";
 import type { ProofView } from "@/lib/proofs/schema";
-import { SHORT_HASH } from "./commit-trace";
 import { KEY_FILE, PublicKeyLink } from "./public-key-link";
 
 function Hash({ label, value }: { label: string; value: string | null }): ReactNode {

@@ -1,12 +1,4 @@
-import { createPatch } from "diff";
-
-/** Past this many edits a closer diff would stall the page. */
-const MOST_EDITS = 2000;
-
-function hunksOf(before: string, after: string, context: number): string | undefined {
-  const patch = createPatch("file", before, after, undefined, undefined, { context, maxEditLength: MOST_EDITS });
-  return patch?.slice(patch.indexOf("@@"));
-}
+import { hunksBetween } from "@/lib/base/hunks-between";
 
 function side(sign: string, text: string): { range: string; body: string } {
   const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
@@ -24,5 +16,5 @@ function replacement(before: string, after: string): string {
 
 /** The hunks of a unified diff between two different texts. */
 export function textPatch(before: string, after: string, context: number): string {
-  return hunksOf(before, after, context) ?? replacement(before, after);
+  return hunksBetween(before, after, context) ?? replacement(before, after);
 }

@@ -1,7 +1,7 @@
-import { createTwoFilesPatch, OMIT_HEADERS } from "diff";
 import type { Actor } from "@/lib/access/actor";
 import { loadServing } from "@/lib/agents/routing";
 import { ReinsError } from "@/lib/base/errors";
+import { hunksBetween } from "@/lib/base/hunks-between";
 import { newId } from "@/lib/base/ids";
 import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
@@ -10,9 +10,6 @@ import { recordAct } from "./history";
 import { releaseOn } from "./release";
 import type { ReleaseDiff } from "./schema";
 import { releaseName } from "./states";
-
-/** A diff's work grows with the square of its edits. */
-const MOST_EDITS = 2000;
 
 /** A revision has one release at a time, so a second snapshot of it answers the first. */
 export function takeSnapshot(actor: Actor, agentId: string): Promise<Release> {
@@ -48,7 +45,6 @@ async function yamlOf({ agentId, revision: hash }: Release): Promise<string> {
 export async function diffAgainstStable(release: Release, context: number): Promise<ReleaseDiff> {
   const stable = release.stage === "stable" ? null : await releaseOn(db(), release.agentId, "stable");
   const yaml = await yamlOf(release);
-  const options = { context, maxEditLength: MOST_EDITS, headerOptions: OMIT_HEADERS };
-  const patch = createTwoFilesPatch("", "", stable ? await yamlOf(stable) : "", yaml, undefined, undefined, options);
-  return { against: stable && releaseName(stable), patch: patch ?? null, yaml };
+  const patch = hunksBetween(stable ? await yamlOf(stable) : "", yaml, context);
+  return { against: stable && releaseName(stable), patch, yaml };
 }

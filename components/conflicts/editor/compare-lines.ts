@@ -1,8 +1,7 @@
 import { type Change, diffLines } from "diff";
+import { MOST_EDITS } from "@/lib/base/hunks-between";
 
 /** Marks are only an aid, so a comparison that would hold up the page is given up. */
-const MOST_EDITS = 2000;
-
 function compare(from: string, to: string): Change[] {
   return diffLines(from, to, { maxEditLength: MOST_EDITS }) ?? [];
 }

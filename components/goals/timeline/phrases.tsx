@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
+import { shortCommit } from "@/lib/base/hashes";
 import { Prose } from "../prose";
-import { shortCommit } from "../standing";
 import type { Beat } from "./story";
 
 export function strong(text: string): ReactNode {

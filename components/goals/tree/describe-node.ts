@@ -1,11 +1,11 @@
 import { CircleCheck, GitMergeConflict, Megaphone, Trophy } from "lucide-react";
 import { stageOf } from "@/components/reviews/stage";
 import { type Look, statuses } from "@/components/ui/statuses";
+import { shortCommit } from "@/lib/base/hashes";
 import { oneLine, plural } from "@/lib/base/text";
 import { GIST_CHARS, type TreeProposal } from "@/lib/goals/exploration/tree-schema";
 import type { UnitView } from "@/lib/goals/schema";
 import { withoutMarks } from "../plain-text";
-import { shortCommit } from "../standing";
 import { decisions, sources } from "../steering-labels";
 import { isWholeGoal, type TreeNode } from "./nodes";
 

@@ -4,12 +4,12 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { Command } from "commander";
 import { ReinsError } from "@/lib/base/errors";
+import { shortHash } from "@/lib/base/hashes";
 import { readPages } from "@/lib/base/read-pages";
 import type { ProposalDetail } from "@/lib/proposals/schema";
 import type { Client } from "../client";
 import { exitCodes } from "../exit-codes";
 import type { Format } from "../show-answer";
-import { SHORT_HASH } from "../table";
 import { print, printable, printJson, remark } from "../terminal";
 import { describeProposal, destinationOf, patchLines } from "./describe-proposal";
 import { inboxLines } from "./inbox";
@@ -55,7 +55,7 @@ async function ask(question: string): Promise<string> {
 
 async function confirm(reins: Client, proposal: ProposalDetail): Promise<boolean> {
   const { id, commit } = proposal;
-  const short = commit.slice(0, SHORT_HASH);
+  const short = shortHash(commit);
   remark(describeProposal(proposal));
   if (!process.stdin.isTTY) {
     const command = `reins approve ${id} --commit ${short}`;
@@ -87,7 +87,7 @@ async function approve(reins: Client, given: string | undefined, options: Option
   if (options.json) {
     printJson(approved);
   } else {
-    print([`Approved ${commit.slice(0, SHORT_HASH)} for ${destinationOf(proposal)}.`]);
+    print([`Approved ${shortHash(commit)} for ${destinationOf(proposal)}.`]);
     print([`See it land with: reins watch ${proposal.goal_id}`]);
   }
 }

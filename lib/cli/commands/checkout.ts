@@ -4,6 +4,7 @@ import path from "node:path";
 import { Command } from "commander";
 import { gitUrl, proposalRef } from "@/lib/api/addresses";
 import { ReinsError } from "@/lib/base/errors";
+import { shortHash } from "@/lib/base/hashes";
 import { oneLine } from "@/lib/base/text";
 import { type GitOptions, tryGit } from "@/lib/platform/git/run-git";
 import type { ProposalDetail } from "@/lib/proposals/schema";
@@ -11,7 +12,6 @@ import type { Client } from "../client";
 import { serverUrl } from "../connection";
 import { askGit, withToken } from "../local-repository";
 import type { Format } from "../show-answer";
-import { SHORT_HASH } from "../table";
 import { print, printJson, toned } from "../terminal";
 import { proposalMeant } from "./approve";
 
@@ -76,7 +76,7 @@ async function checkout(reins: Client, given: string | undefined, { into, branch
     printJson({ id, commit, folder, branch: branch ?? null });
     return;
   }
-  print([[`${folder} is at ${commit.slice(0, SHORT_HASH)}: `, toned("bold", oneLine(title))]]);
+  print([[`${folder} is at ${shortHash(commit)}: `, toned("bold", oneLine(title))]]);
   print(here ? [toned("dim", "Go back with: git checkout -")] : []);
 }
 

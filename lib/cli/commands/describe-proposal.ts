@@ -1,6 +1,6 @@
+import { shortHash } from "@/lib/base/hashes";
 import { oneLine, plural } from "@/lib/base/text";
 import type { ChangedFile, Evidence, ProposalDetail } from "@/lib/proposals/schema";
-import { SHORT_HASH } from "../table";
 import { type Line, quoted, type Tone, toned } from "../terminal";
 
 const SHOWN_FILES = 50;
@@ -33,7 +33,7 @@ export function describeProposal(proposal: ProposalDetail): Line[] {
   const hidden = files.length - SHOWN_FILES;
   return [
     [toned("bold", oneLine(title)), scripted ? " (scripted)" : ""],
-    toned("dim", `${id}, commit ${commit.slice(0, SHORT_HASH)}, for ${destinationOf(proposal)} of ${project_id}`),
+    toned("dim", `${id}, commit ${shortHash(commit)}, for ${destinationOf(proposal)} of ${project_id}`),
     "",
     ...quoted(summary, "  │ "),
     "",

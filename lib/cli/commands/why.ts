@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { ReinsError } from "@/lib/base/errors";
+import { shortHash } from "@/lib/base/hashes";
 import { formatUsd } from "@/lib/base/money";
 import { readPages } from "@/lib/base/read-pages";
 import { oneLine } from "@/lib/base/text";
@@ -7,7 +8,7 @@ import type { Client } from "../client";
 import { serverUrl } from "../connection";
 import { askGit } from "../local-repository";
 import type { Format } from "../show-answer";
-import { SHORT_HASH, statusSpan } from "../table";
+import { statusSpan } from "../table";
 import { type Line, print, printJson, quoted, toned } from "../terminal";
 import { evidenceLines } from "./describe-proposal";
 
@@ -29,7 +30,7 @@ async function commitMeant(given: string): Promise<string> {
 
 async function runLine(reins: Client, id: string): Promise<Line> {
   const [run, proof] = await Promise.all([reins.runs.get({ id }), reins.proofs.get({ id })]);
-  const revision = run.revision.slice(0, SHORT_HASH);
+  const revision = shortHash(run.revision);
   const verdict = proof.signature_valid ? statusSpan(proof.verification) : toned("red", "its signature is not valid");
   return [`  ${id}  ${run.agent_id} at ${revision}, cost ${formatUsd(run.cost_usd)}, `, verdict];
 }
@@ -56,11 +57,7 @@ async function why(reins: Client, given: string, { json }: Format): Promise<void
   );
   const more = proofs.length > SHOWN_RUNS ? [`  And ${proofs.length - SHOWN_RUNS} more.`] : [];
   print([
-    [
-      `${commit.slice(0, SHORT_HASH)} `,
-      toned("bold", oneLine(title)),
-      proposal.status === "reverted" ? " (reverted)" : "",
-    ],
+    [`${shortHash(commit)} `, toned("bold", oneLine(title)), proposal.status === "reverted" ? " (reverted)" : ""],
     ...section(`${goal.owner.name} asked`, quoted(goal.objective, "  │ ")),
     ...section("The agent said", quoted(proposal.summary, "  │ ")),
     ...section("Feedback on the way", steering),
