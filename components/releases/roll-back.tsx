@@ -3,7 +3,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ArrowRight, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { SHORT_REVISION } from "@/components/agents/revisions";
 import { api } from "@/components/api/client";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
@@ -11,6 +10,7 @@ import { Field, Input } from "@/components/ui/field";
 import { Form, FormError, FormFooter } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
 import { Loading } from "@/components/ui/states";
+import { shortHash } from "@/lib/base/hashes";
 import type { Channel, ReleaseSummary, RollbackPreview } from "@/lib/releases/schema";
 
 type Subject = { agentId: string; channel: Channel };
@@ -20,7 +20,7 @@ function Side({ label, release }: { label: string; release: ReleaseSummary }): R
     <div className="min-w-0">
       <p className="text-muted text-xs">{label}</p>
       <p className="font-semibold text-lg">{release.name}</p>
-      <code className="text-muted text-xs">{release.revision.slice(0, SHORT_REVISION)}</code>
+      <code className="text-muted text-xs">{shortHash(release.revision)}</code>
     </div>
   );
 }

@@ -3,7 +3,6 @@
 import { usePrefetchQuery, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { useJump } from "@/components/diffs/use-jump";
 import { CopyId } from "@/components/ui/copy";
 import { RelativeTime } from "@/components/ui/figures";
@@ -11,6 +10,7 @@ import { Markdown } from "@/components/ui/markdown";
 import { Page, PageHeader, Section } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
 import { ScriptedBadge } from "@/components/ui/status";
+import { SHORT_COMMIT } from "@/lib/base/hashes";
 import type { ProposalDetail } from "@/lib/proposals/schema";
 import { Decision } from "./decision";
 import { Details } from "./details";
@@ -41,7 +41,7 @@ function Heading({ proposal }: { proposal: ProposalDetail }): ReactNode {
       }
       description={
         <>
-          <CopyId value={proposal.commit} length={SHORT_HASH} /> into{" "}
+          <CopyId value={proposal.commit} length={SHORT_COMMIT} /> into{" "}
           <span className="font-medium text-fg">{targetOf(proposal)}</span> · proposed{" "}
           <RelativeTime at={proposal.created_at} />
         </>

@@ -4,10 +4,10 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, client } from "@/components/api/client";
 import { PickEffects } from "@/components/compare/pick-effects";
-import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Textarea } from "@/components/ui/field";
 import { Form, FormFooter } from "@/components/ui/form";
+import { shortCommit } from "@/lib/base/hashes";
 import { plural } from "@/lib/base/text";
 import type { ProposalDetail } from "@/lib/proposals/schema";
 import { CommentList } from "./comment-list";
@@ -18,7 +18,7 @@ import { useRivalry } from "./use-rivalry";
 type Wording = { title: string; effect: string; action: string };
 
 function wordingOf(verdict: Verdict, proposal: ProposalDetail): Wording {
-  const commit = proposal.commit.slice(0, SHORT_HASH);
+  const commit = shortCommit(proposal.commit);
   const target = targetOf(proposal);
   switch (verdict) {
     case "approve":
