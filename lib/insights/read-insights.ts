@@ -1,4 +1,5 @@
 import { definition } from "@/lib/agents/definition";
+import { shortHash } from "@/lib/base/hashes";
 import { ledgers, spendOf } from "@/lib/models/budget/ledgers";
 import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
@@ -7,8 +8,6 @@ import { type Author, proposalFindings, questionFindings, runFindings } from "./
 import { dayOf, periodOf } from "./period";
 import type { Grouping, Insights, InsightsQuery } from "./schema";
 import { Tally } from "./tally";
-
-const SHORT_HASH = 12;
 
 /** Runs outlive their agent, and an outside agent chooses its own model. */
 async function modelOf({ agentId, revision }: Author): Promise<string> {
@@ -25,7 +24,7 @@ async function modelOf({ agentId, revision }: Author): Promise<string> {
 
 const groupNames: Record<Grouping, (author: Author) => string | Promise<string>> = {
   agent: ({ agentId }) => agentId,
-  revision: ({ agentId, revision }) => `${agentId}@${revision.slice(0, SHORT_HASH)}`,
+  revision: ({ agentId, revision }) => `${agentId}@${shortHash(revision)}`,
   model: modelOf,
 };
 

@@ -52,11 +52,11 @@ export async function getProof(runId: string): Promise<ProofView> {
 /** A search reads an index of its own, newest first. No index can serve a double negative, so none draws it away. */
 function matching(q: string, query: ProofQuery): Prisma.ProofWhereInput {
   const text = searchForm(q);
-  const indexed = Object.entries({ agentId: query.agent_id, outcome: query.outcome });
-  const others = indexed.flatMap(([column, value]) => (value === undefined ? [] : { [column]: { not: value } }));
+  const agent = query.agent_id === undefined ? [] : [{ agentId: { not: query.agent_id } }];
+  const ending = query.outcome === undefined ? [] : [{ outcome: { not: query.outcome } }];
   return {
     ...(sha256Hex.safeParse(text).success ? { hash: text } : { searchText: { contains: text } }),
-    NOT: others,
+    NOT: [...agent, ...ending],
     verification: query.verification,
     simulation: query.simulation,
   };
