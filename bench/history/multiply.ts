@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import Database from "better-sqlite3";
 import { decodeTime, encodeTime } from "ulid";
+import { DAY_MS } from "@/lib/base/time-units";
 import { DATABASE_FILE } from "@/lib/platform/db/sqlite";
 import { keyPairOf } from "@/lib/proofs/envelope";
 import { openEnvelope, PROOF, signStatement } from "@/lib/proofs/statements";
@@ -15,8 +16,6 @@ export type Size = { runs: number; events: number };
 
 /** Work comes at one rate, so a tenth of the history is the last month of the whole. */
 export const RUNS_A_DAY = 310;
-
-export const DAY_MS = 86_400_000;
 
 const GOALS = `SELECT id FROM Goal WHERE finishedAt IS NOT NULL
   AND id NOT IN (SELECT goalId FROM Proposal WHERE candidateSeq IS NOT NULL)`;
@@ -52,13 +51,20 @@ const FINISHED = {
 const DATED =
   /(?<=(?:goal|unit|note|signal|run|step|question|proposal|review|conflict|change|receipt)_)\w{10}(?=\w{16})|\d{4}-\d\d-\d\dT[\d:.]{12}/g;
 
+function earlier(time: string, ms: number): string {
+  return time.includes(":")
+    ? new Date(Date.parse(`${time}Z`) - ms).toISOString().slice(0, -1)
+    : encodeTime(decodeTime(time.padEnd(26, "0").toUpperCase()) - ms).toLowerCase();
+}
+
 /** Moves every time in `text` back by `ms`, those that begin an id included. */
 export function aged(text: string, ms: number): string {
-  return text.replace(DATED, (time) =>
-    time.includes(":")
-      ? new Date(Date.parse(`${time}Z`) - ms).toISOString().slice(0, -1)
-      : encodeTime(decodeTime(time.padEnd(26, "0").toUpperCase()) - ms).toLowerCase(),
-  );
+  const moved = new Map<string, string>();
+  return text.replace(DATED, (time) => {
+    const then = moved.get(time) ?? earlier(time, ms);
+    moved.set(time, then);
+    return then;
+  });
 }
 
 function inserter(database: Database.Database, table: string): (row: Row) => void {

@@ -1,9 +1,10 @@
 // Every read that history could slow, found in the API's own description so that a new list or filter is not missed.
 import { z } from "zod";
+import { DAY_MS } from "@/lib/base/time-units";
 import type { Api } from "@/lib/testing/server";
 import { AGENT } from "../agent";
 import { firstOf } from "../until";
-import { aged, DAY_MS } from "./multiply";
+import { aged } from "./multiply";
 import { PROJECT } from "./play-work";
 
 const parameter = z.object({ name: z.string(), schema: z.object({ enum: z.array(z.string()).optional() }) });
