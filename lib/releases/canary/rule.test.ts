@@ -105,7 +105,7 @@ describe("a verdict", () => {
   const both = (count, stable, canary) => times(count, sample("stable", stable), sample("canary", canary));
 
   it.each([
-    ["undecided", [], /No run has been judged yet.*about \d+0 more samples/],
+    ["undecided", [], /No run has been judged yet. At usual rates.*about \d+0 more samples/],
     ["undecided", both(5, "success", "success"), /5 of 5 judged runs, and stable in 5 of 5/],
     ["not_worse", both(60, "success", "success"), /ten points worse/],
     ["worse", both(7, "success", "failure"), /0 of 7 judged runs/],

@@ -34,16 +34,18 @@ function scoreOf({ totals: { stable, canary } }: Trial): string {
 }
 
 function undecided(trial: Trial, percent: number | null): Verdict {
-  const score = scoreOf(trial);
+  const hasSamples = trial.totals.samples > 0;
   if (percent === null) {
-    return { kind: "undecided", headline: "The canary ended undecided", detail: score, samples_remaining: null };
+    const detail = hasSamples ? scoreOf(trial) : "No run had been judged.";
+    return { kind: "undecided", headline: "The canary ended undecided", detail, samples_remaining: null };
   }
+  const rates = hasSamples ? "these rates" : "usual rates of failure";
   const remaining = samplesRemaining(trial, percent);
   const outlook =
     remaining === null
-      ? "At this share and these rates, promotion is not in sight."
-      : `At these rates, it would take about ${remaining.toLocaleString("en")} more samples to advise promotion.`;
-  const detail = trial.totals.samples > 0 ? `${score} ${outlook}` : `No run has been judged yet. ${outlook}`;
+      ? `At this share and ${rates}, promotion is not in sight.`
+      : `At ${rates}, it would take about ${remaining.toLocaleString("en")} more samples to advise promotion.`;
+  const detail = `${hasSamples ? scoreOf(trial) : "No run has been judged yet."} ${outlook}`;
   return { kind: "undecided", headline: "Too early to tell", detail, samples_remaining: remaining };
 }
 
