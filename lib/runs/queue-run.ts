@@ -39,9 +39,11 @@ export async function queueRun(
   tx: Tx,
   { revision, draw, parentStepId, continues, files, by, allowance = UNBOUNDED, ...request }: RunRequest,
 ): Promise<Run> {
-  await refuseFrozen(tx, revision.agentId);
   const { llm } = revision.definition;
-  const provider = llm && (await findRow(tx, "Provider", { id: llm.provider }, ["kind"]));
+  const [provider] = await Promise.all([
+    llm && findRow(tx, "Provider", { id: llm.provider }, ["kind"]),
+    refuseFrozen(tx, revision.agentId),
+  ]);
   const sameFiles = !files && continues?.baseCommit === request.baseCommit ? continues : undefined;
   const run = await insertRow(tx, "Run", {
     ...request,

@@ -144,16 +144,16 @@ async function attempt(tx: Tx, { run }: Waiting): Promise<Outcome> {
 }
 
 async function attemptBesideOthers(tx: Tx, waiting: Waiting): Promise<Outcome> {
-  await execute(tx, Prisma.sql`SAVEPOINT member`);
-  try {
-    return await attempt(tx, waiting);
-  } catch (error) {
+  const undo = async (error: unknown): Promise<Outcome> => {
     if (isOutage(error)) {
       throw error;
     }
     await execute(tx, Prisma.sql`ROLLBACK TO member`);
     return { answer: () => waiting.reject(error), letters: [] };
-  }
+  };
+  // Statements run in the order in which they are sent, so the work need not wait for the savepoint's answer.
+  const [, outcome] = await Promise.all([execute(tx, Prisma.sql`SAVEPOINT member`), attempt(tx, waiting).catch(undo)]);
+  return outcome;
 }
 
 function batchesOf(letters: Letter[]): Batch[] {

@@ -42,8 +42,14 @@ export async function openPostgres(url: string, role: ProcessRole): Promise<Stor
   };
   const pools = {
     reader: poolOf({ ...settings, max: POOL_SIZES.reader, options: "-c default_transaction_read_only=on" }),
-    // A process that is paused inside a transaction would otherwise keep every other from writing.
-    writer: poolOf({ ...settings, max: POOL_SIZES.writer, idle_in_transaction_session_timeout: config().leaseMs / 2 }),
+    writer: poolOf({
+      ...settings,
+      max: POOL_SIZES.writer,
+      // A process that is paused inside a transaction would otherwise keep every other from writing.
+      idle_in_transaction_session_timeout: config().leaseMs / 2,
+      // A plan is kept, and one that was made while its table was small would go on reading all of it.
+      options: "-c enable_seqscan=off -c jit=off",
+    }),
     other: poolOf({ ...settings, max: POOL_SIZES.other }),
   };
   const session = new Session(id, settings);
