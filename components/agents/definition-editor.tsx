@@ -7,6 +7,7 @@ import { useRefusal } from "@/components/api/actor";
 import { Callout } from "@/components/ui/callout";
 import { Segmented } from "@/components/ui/segmented";
 import { useUrlChoice } from "@/components/ui/use-url-state";
+import { useWide } from "@/components/ui/use-wide";
 import { readDefinition } from "@/lib/agents/read-definition";
 import { describeFinding, type Finding } from "@/lib/base/read-document";
 import { DefinitionForm } from "./definition-form";
@@ -28,6 +29,7 @@ export function describeFindings(findings: Finding[]): string {
 /** The form with its YAML beside it. Where there is room for only one, a switch chooses. */
 export function DefinitionEditor({ draft }: { draft: Draft }): ReactNode {
   const [view, setView] = useUrlChoice("view", ["form", "yaml"]);
+  const showsYaml = useWide("lg") || view === "yaml";
   const readOnly = useRefusal("agents.write") !== undefined;
   const { errors, warnings } = draft.reading;
   const isBlank = draft.base === null && !draft.changed;
@@ -44,13 +46,15 @@ export function DefinitionEditor({ draft }: { draft: Draft }): ReactNode {
         )}
       >
         <div className="min-h-48 grow overflow-hidden rounded-lg border bg-subtle font-mono text-lg outline-accent -outline-offset-1 focus-within:outline-2 md:text-xs">
-          <CodeEditor
-            label="YAML"
-            read={readDefinition}
-            value={draft.yaml}
-            onChange={draft.write}
-            readOnly={readOnly}
-          />
+          {showsYaml && (
+            <CodeEditor
+              label="YAML"
+              read={readDefinition}
+              value={draft.yaml}
+              onChange={draft.write}
+              readOnly={readOnly}
+            />
+          )}
         </div>
         {errors.length > 0 && !isBlank && <Callout tone="danger">{describeFindings(errors)}</Callout>}
         {warnings.length > 0 && <Callout>{describeFindings(warnings)}</Callout>}
