@@ -17,6 +17,10 @@ test("an admin adds a webhook and sees it delivered, and the API reference needs
   await press(page, "Add webhook");
   await expect(field(page, "Signing secret")).toHaveValue(/^whsec_/);
   await press(page, "Done");
+  await press(page, "Edit deploys");
+  await field(page, "run.status").uncheck();
+  await press(page, "Save");
+  await expect(page.getByRole("list", { name: "Webhooks" })).toContainText("goal.status, question.asked");
   await press(page, "Deliveries to deploys");
   await press(page, "Send a test event");
   await expect(page.getByRole("list", { name: "Deliveries" })).toContainText("Delivered");
@@ -30,6 +34,8 @@ test("an admin adds a webhook and sees it delivered, and the API reference needs
   await expectAccessible(page);
   await page.goto(`${world.url}/api-reference?operation=goals.create`);
   await expect(page.getByText("curl -X POST")).toBeInViewport();
+  await page.goto(`${world.url}/api-reference?operation=questions.answer`);
+  await expect(page.getByText(`-d '{"answer":"ANSWER"}'`)).toBeVisible();
   expect([...hosts]).toEqual([world.url]);
 
   const metrics = await page.request.get(`${world.url}/api/metrics`);

@@ -124,7 +124,9 @@ test("a reviewer follows notifications to approve and to reject, and a release m
     const release = await world.api.post("/agents/helper/releases");
     await world.api.post(`/releases/${release.id}/promote`, { override_reason: "It is a small change." });
   }
-  await page.goto(`${world.url}/releases/helper`);
+  await tap(page, "More");
+  await page.getByRole("menuitem", { name: "Releases" }).tap();
+  await link(page, "helper").tap();
   await tap(page, "Freeze now");
   await tap(page, "Freeze helper");
   const stable = page.getByRole("group", { name: "Stable", exact: true });

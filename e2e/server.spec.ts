@@ -42,6 +42,7 @@ test("an event stream opens at once, and does not hold up SIGTERM", async () => 
   expect(response.headers.get("content-encoding")).toBeNull();
   expect((await response.body.getReader().read()).done).toBe(false);
   expect(await server.stop()).toBe(0);
+  expect(server.output()).not.toContain("next.config");
   expect(server.output()).toMatch(/Reins has stopped\.\n$/);
   expect(server.output()).not.toContain('"level":50');
 });

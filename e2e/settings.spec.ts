@@ -62,7 +62,10 @@ test("the guide connects a model, adds a repository and creates agents, and surv
   await page.goto(`${server.url}/welcome`);
   await expect(page.getByRole("img", { name: "Done" })).toHaveCount(3);
   await expect(page.getByRole("link", { name: "Write a goal" })).toBeVisible();
-  expect(await server.api.get("/projects/site")).toMatchObject({ target_branch: "trunk" });
+  expect(await server.api.get("/projects/site")).toMatchObject({
+    target_branch: "trunk",
+    settings: { require_tests: true },
+  });
   expect((await server.api.get("/agents")).items).toHaveLength(4);
 });
 

@@ -3,7 +3,7 @@ import { type Apache, startApache } from "@/lib/testing/apache";
 import { type RecordServer, startRecordServer } from "@/lib/testing/record-server";
 import { startServer } from "@/lib/testing/server";
 import { call, test } from "./goal-fixture";
-import { expectAccessible, field, fill, leaveBy, press } from "./steps";
+import { button, expectAccessible, field, fill, leaveBy, press } from "./steps";
 
 const OPEN = '{"state":"open"}';
 const DONE = '{"state":"done"}';
@@ -39,6 +39,7 @@ test("an agent's change is reviewed, applied to Apache and undone, and a person'
   page,
   world,
 }) => {
+  await page.clock.install();
   apache.put("hours.txt", "Support desk\nOpen 9 to 5\n");
   const ticket = await addRecord(world.api, "ticket", '{"state":"open","count":9007199254740993}');
 
@@ -75,10 +76,24 @@ test("an agent's change is reviewed, applied to Apache and undone, and a person'
     await expectAccessible(page);
   });
 
-  await test.step("a person applies it, and finds its receipts from the run's proof", async () => {
+  await test.step("the second half of a double tap on the preview applies nothing", async () => {
+    const apply = button(page, "Apply to 2 resources");
+    await page.clock.pauseAt(Date.now() + 60_000);
     await press(page, "Preview apply");
-    await expect(page.getByRole("heading", { name: "What applying will write" })).toBeVisible();
+    await expect(async () => {
+      await page.clock.runFor(1);
+      expect(await apply.count()).toBe(1);
+    }).toPass({ intervals: [100] });
+    await page.clock.runFor(700);
+    await expect(apply).toBeDisabled();
+    await apply.click({ force: true });
+    await page.clock.resume();
+    await expect(apply).toBeEnabled();
     expect(apache.read("hours.txt")).toContain("9 to 5");
+  });
+
+  await test.step("a person applies it, and finds its receipts from the run's proof", async () => {
+    await expect(page.getByRole("heading", { name: "What applying will write" })).toBeVisible();
     await press(page, "Apply to 2 resources");
     await expect(header(page)).toContainText("Applied");
     expect(apache.read("hours.txt")).toContain("8 to 6");
