@@ -3,6 +3,7 @@ import { limits } from "@/lib/base/limits";
 import { needsSandbox } from "@/lib/testing/commands";
 import { createActor } from "@/lib/testing/database";
 import { hideSandbox } from "@/lib/testing/no-sandbox";
+import { race } from "@/lib/testing/race";
 import { createRepository } from "@/lib/testing/repository";
 import {
   addProject,
@@ -15,6 +16,8 @@ import {
   reins,
   reinsAs,
   restartRuntime,
+  settled,
+  startGoal,
   until,
   withRuntime,
   writes,
@@ -93,13 +96,22 @@ describe("the built-in agent", () => {
     expect([status, agent.requests().length]).toEqual(["failed", 3]);
   });
 
-  it("stops at its turn limit, and can be continued without repeating a call", async () => {
+  it("stops at its turn limit, and can be continued once, without repeating a call", async () => {
     const stopped = await run(({ turn }) => (turn < 3 ? call("missing", {}) : DONE), { max_turns: 2 });
     expect(stopped).toMatchObject({ status: "failed", failure: "turn_limit" });
-    const { id } = await reins.runs.continue({ id: stopped.id });
+    const { refusal } = await race([stopped, stopped].map(({ id }) => reins.runs.continue({ id })));
+    expect(refusal.message).toContain("has been continued already");
     await quiet();
-    expect((await reins.runs.get({ id })).status).toBe("succeeded");
+    const { items } = await reins.runs.list({ agent_id: stopped.agent.id });
+    expect(items.map(({ status }) => status)).toEqual(["succeeded", "failed"]);
     expect(stopped.agent.requests().map((request) => request.turn)).toEqual([0, 1, 2, 3]);
+  });
+
+  it.each([401, 402, 404])("stops for a person at a provider's %i, with no second attempt", async (status) => {
+    const agent = await createAgent(inOrder({ status }));
+    const { root } = await settled(await startGoal({ agent_id: agent.id }));
+    expect(root).toMatchObject({ status: "blocked", attempts: 1, reason: expect.stringContaining("Check the") });
+    expect(agent.requests()).toHaveLength(1);
   });
 
   it("caps a tool's result", async () => {
@@ -236,6 +248,17 @@ describe("a mission", () => {
     expect(spent).toBeLessThanOrEqual(0.2);
     expect(spent).toBeGreaterThan(0.19);
     expect(new Set(runs.map((one) => one.failure))).toEqual(new Set([null, "budget"]));
+  });
+
+  it.each([
+    ["the agent's cap", { max_daily_cost_usd: 0.00001 }, undefined, 0],
+    ["the goal's cost budget", {}, { max_cost_usd: 0.00001 }, 0],
+    ["the goal's time budget", {}, { max_duration_ms: 1 }, 0],
+    ["the mission's own limit", { mission: { limits: { max_cost_usd: 0.00001 } } }, undefined, 1],
+  ])("scores a run that %s stopped only if the fault is its own", async (_, definition, budget, samples) => {
+    const agent = await createAgent(gated(inOrder(DONE)).script, definition);
+    expect((await settled(await startGoal({ agent_id: agent.id, budget }))).root.status).toBe("blocked");
+    expect((await reins.agents.get({ id: agent.id })).reliability).toMatchObject({ samples });
   });
 
   it("scores real runs only", async () => {
