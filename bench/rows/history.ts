@@ -66,14 +66,12 @@ async function checkedTrials(pair: Pair, routes: string[]): Promise<Trial[]> {
   return trials;
 }
 
-async function insightTrial(pair: Pair, query: string): Promise<Trial> {
-  const [large, small] = [
-    await pair.large.api.get(`/insights?${query}`),
-    await pair.small.api.get(`/insights?${query}`),
-  ];
-  assert(small.total.runs > RUNS_A_DAY);
-  assert(large.days.length * RUNS_A_DAY > 10_000 ? large.total.runs > 100_000 : large.total.runs === small.total.runs);
-  return trialOf(pair, `/v1/insights?${query}`);
+/** The large history has about `times` as many runs in the period. */
+async function insightRace(pair: Pair, days: number, times: number): Promise<Omit<Race, "rounds">> {
+  const route = `/insights?days=${days}`;
+  const [large, small] = [await pair.large.api.get(route), await pair.small.api.get(route)];
+  assert.equal(Math.round(large.total.runs / small.total.runs), times);
+  return { ...trialOf(pair, `/v1${route}`), name: `history/insights-${days}-days`, target: TARGET };
 }
 
 function pageTrial({ large, small }: Pair, page: Page, address: string): Trial {
@@ -126,14 +124,8 @@ export async function* measure(): AsyncGenerator<Comparison> {
   const lists = await checkedTrials(pair, await listRoutes(pair.small.api));
   yield await slowestOf("history/lists", [...lists, trialOf(pair, "/metrics")], heats);
   yield await slowestOf("history/searches", await checkedTrials(pair, await searchRoutes(pair.small.api)), heats);
-  yield await compare({
-    ...(await insightTrial(pair, "days=30")),
-    name: "history/insights",
-    target: TARGET,
-    rounds: 5,
-  });
-  const year = await insightTrial(pair, "days=366");
-  yield await compare({ ...year, name: "history/insights-year", target: TARGET, rounds: 1 });
+  yield await compare({ ...(await insightRace(pair, 30, 1)), rounds: 5 });
+  yield await compare({ ...(await insightRace(pair, 366, 10)), rounds: 1 });
   const pages = PAGES.map((route) => pageTrial(pair, page, addresses.get(route) ?? route));
   yield await slowestOf("history/pages", pages, [
     { keep: 2, rounds: 1 },
