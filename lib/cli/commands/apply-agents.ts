@@ -3,11 +3,11 @@ import { z } from "zod";
 import { readAgentFile } from "@/lib/agents/read-definition";
 import type { SavedAgent } from "@/lib/agents/schema";
 import { isReinsError, ReinsError } from "@/lib/base/errors";
+import { shortHash } from "@/lib/base/hashes";
 import { slug } from "@/lib/base/ids";
 import type { Client } from "../client";
 import { readText, valueRead } from "../read-file";
 import type { Format } from "../show-answer";
-import { SHORT_HASH } from "../table";
 import { print, printJson, remark, toned } from "../terminal";
 
 type AgentFile = { file: string; id: string; yaml: string };
@@ -49,7 +49,7 @@ async function applyAll(reins: Client, files: string[], { json }: Format): Promi
     const { file, id, change, revision, warnings } = applied;
     items.push(applied);
     if (!json) {
-      print([[toned("bold", id), `: ${change}, revision ${revision.slice(0, SHORT_HASH)}`]]);
+      print([[toned("bold", id), `: ${change}, revision ${shortHash(revision)}`]]);
       remark(warnings.map((warning) => toned("yellow", `${file}: ${warning}`)));
     }
   }
