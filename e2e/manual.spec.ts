@@ -4,13 +4,15 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { devNull } from "node:os";
 import path from "node:path";
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { commandsIn, isRun, ROOT, readManual, shellExamples } from "@/lib/testing/manual";
 import { type ModelServer, startModelServer } from "@/lib/testing/model-server";
 import { type RecordServer, startRecordServer, type TestRecord } from "@/lib/testing/record-server";
 import { createRepository, openRepository, scratchFolder } from "@/lib/testing/repository";
 import { startServer, type TestServer } from "@/lib/testing/server";
-import { call, field, fill } from "./goal-fixture";
+import { test } from "./browser-fixture";
+import { call } from "./goal-fixture";
+import { ADMIN, field, fill } from "./steps";
 
 const TICKET = { state: "open", owner: "support" };
 
@@ -161,8 +163,7 @@ test.afterAll(async () => {
 
 test("getting started lands one change from the browser, and one from a terminal", async ({ page }) => {
   const typedBefore = {
-    "Create account": () =>
-      fill(page, { Name: "First admin", Email: "admin@example.com", Password: "a long enough password" }),
+    "Create account": () => fill(page, { Name: "First admin", ...ADMIN }),
     Connect: async () => {
       await field(page, "Provider").selectOption("openai_compatible");
       await fill(page, { "Base URL": model.url });
