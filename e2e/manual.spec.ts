@@ -140,7 +140,6 @@ async function requireSandbox() {
 }
 
 test.describe.configure({ mode: "serial" });
-test.use({ contextOptions: { reducedMotion: "reduce" } });
 
 test.beforeAll(async () => {
   home = makeHome();
