@@ -84,7 +84,7 @@ test("the set-up link works once, and its session outlasts a restart", async ({ 
   expect(await statusOfMe(page)).toBe(200);
 });
 
-test("signing in returns to the page asked for, on the same host name and no other site @long", async ({ page }) => {
+test("signing in returns to the page asked for, on the same host name and no other site", async ({ page }) => {
   server = await startServer();
   await setUp(page);
   for (const origin of [server.url, server.url.replace("127.0.0.1", "localhost")]) {

@@ -46,7 +46,7 @@ test("a proposal is dropped, and only the commit that was shown is promoted", as
   expect(repository.git("log", "--format=%s")).toBe("Add c\nAdd a\nStart");
 });
 
-test("a promotion that stops shows its cause, its evidence and its way out @long", async ({ page, world, site }) => {
+test("a promotion that stops shows its cause, its evidence and its way out", async ({ page, world, site }) => {
   const checks = { test_command: "! ls a b", require_tests: true };
   const repository = await site.create(START, { target: "candidate", ...checks });
   await site.approve(await site.propose("Add a", { a: "a\n" }));
@@ -71,11 +71,7 @@ test("a promotion that stops shows its cause, its evidence and its way out @long
   expect(repository.git("log", "--format=%s")).toBe("Add c\nAdd b\nStart");
 });
 
-test("Revert makes a proposal, which meets the gate and has no agent to go back to @long", async ({
-  page,
-  world,
-  site,
-}) => {
+test("Revert makes a proposal, which meets the gate and has no agent to go back to", async ({ page, world, site }) => {
   const repository = await site.create(START);
   const landed = await site.approve(await site.propose("Add a", { a: "a\n" }));
   await page.goto(`${world.url}/reviews/${landed.id}`);

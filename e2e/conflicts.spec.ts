@@ -47,7 +47,7 @@ test("Reconcile waits for an agent to be chosen, and its result meets the gate",
   expect(world.model.requests.at(-1).messages[0].text).toContain("Keep both words.");
 });
 
-test("Restart does the work again from the moved target, with the notes @long", async ({ page, world, site }) => {
+test("Restart does the work again from the moved target, with the notes", async ({ page, world, site }) => {
   const repository = await site.create({ [FILE]: "Hi\n" });
   const loser = await site.propose("Say welcome", (brief) => ({
     [FILE]: brief.includes("Add to theirs.") ? "Hello\nWelcome\n" : "Welcome\n",
@@ -104,11 +104,7 @@ test("Resolve manually settles hunks, keeps a draft and changes no other byte", 
   expect(bytesOf(repository, FILE)).toBe(version("their a", "our b", "their c\r\nour c\r\ntyped (by hand"));
 });
 
-test("on a phone, files that cannot be merged by line are taken whole or deleted @long", async ({
-  page,
-  world,
-  site,
-}) => {
+test("on a phone, files that cannot be merged by line are taken whole or deleted", async ({ page, world, site }) => {
   await page.setViewportSize({ width: 375, height: 740 });
   const repository = await site.create({ gone: "old\n", image: "\0old" });
   const loser = await site.propose("Change all", { added: "ours\n", gone: "edited\n", image: "\0ours" });

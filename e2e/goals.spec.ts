@@ -45,10 +45,7 @@ async function startCable(url) {
   return { url: `http://127.0.0.1:${relay.address().port}`, cut };
 }
 
-test("the timeline catches up across a dropped connection, with no gap and no duplicate @long", async ({
-  page,
-  world,
-}) => {
+test("the timeline catches up across a dropped connection, with no gap and no duplicate", async ({ page, world }) => {
   const watching = page.waitForResponse((response) => response.request().postData()?.includes('"stream":"goal'));
   await world.agent("coder", () => watching.then(stalls));
   const { id } = await world.open({ agent_id: "coder" });
@@ -153,7 +150,7 @@ test("feedback gets a decision, and Cancel asks first", async ({ page, world }) 
   await expectAccessible(page);
 });
 
-test("a blocked unit is retried with a note and another agent @long", async ({ page, world }) => {
+test("a blocked unit is retried with a note and another agent", async ({ page, world }) => {
   await world.agent("broken", () => ({ status: 400, message: "The model is gone." }));
   await world.agent("spare", () => ({ text: "Done by the spare." }));
   await world.open({ agent_id: "broken", settings: { max_auto_retries: 1 } });
@@ -172,7 +169,7 @@ test("a blocked unit is retried with a note and another agent @long", async ({ p
   expect(world.model.requests.at(-1).messages.at(-1).text).toContain("Keep it short.");
 });
 
-test("work that a budget stopped goes on once the budget is raised @long", async ({ page, world }) => {
+test("work that a budget stopped goes on once the budget is raised", async ({ page, world }) => {
   await world.agent("writer", () => ({ text: "Hello.", usage: null }));
   await world.open({ agent_id: "writer", budget: { max_cost_usd: 0 } });
   await press(page, "Raise the budget and continue");
@@ -182,7 +179,7 @@ test("work that a budget stopped goes on once the budget is raised @long", async
   await expect(page.getByText("Cost unknown")).toBeVisible();
 });
 
-test("task proposals are approved together, and a held landing is retried @long", async ({ page, world }) => {
+test("task proposals are approved together, and a held landing is retried", async ({ page, world }) => {
   const repository = await addProject(world);
   await world.agent("coder", writes);
   const tasks = ["first", "second"].map((id) => ({ id, agent_id: "coder", prompt: "Write it." }));
@@ -206,7 +203,7 @@ test("task proposals are approved together, and a held landing is retried @long"
   await expect(outcome).toContainText(repository.git("rev-parse", "--short=7", "HEAD"));
 });
 
-test("a unit is paused and resumed, and its goal's settings are changed on the way @long", async ({ page, world }) => {
+test("a unit is paused and resumed, and its goal's settings are changed on the way", async ({ page, world }) => {
   await addProject(world);
   await world.agent("coder", stalls);
   const { id } = await world.open({ project_id: "site", agent_id: "coder" });
@@ -222,7 +219,7 @@ test("a unit is paused and resumed, and its goal's settings are changed on the w
   expect((await world.api.get(`/goals/${id}`)).root.status).toBe("running");
 });
 
-test("a model's text stays readable when its renderer cannot be loaded @long", async ({ page, world }) => {
+test("a model's text stays readable when its renderer cannot be loaded", async ({ page, world }) => {
   await world.agent("writer", () => call("ask_human", { question: "Which **language**?" }));
   const { id } = await world.api.post("/goals", { title: "Greet", objective: "Greet.", agent_id: "writer" });
   await page.route("**/_next/static/**/*.js", async (route) => {

@@ -91,7 +91,7 @@ test("a run is started, answered, read, downloaded and verified offline", async 
   expect(execFileSync(process.execPath, [BIN, ...args], { cwd, encoding: "utf8" })).toMatch(/^Intact: proof 1\b/);
 });
 
-test("a live run shows its words, and is cancelled and continued @long", async ({ page }) => {
+test("a live run shows its words, and is cancelled and continued", async ({ page }) => {
   const { id } = await server.api.post("/runs", { agent_id: "notes", input: "Ask, then take your time" });
   await page.goto(`${server.url}/runs`);
   await leaveBy(rows(page, "Under way").getByRole("link"));
@@ -122,7 +122,7 @@ test("a business outcome is attested, and the run stays unverified", async ({ pa
   await expect(page.getByRole("main")).toContainText("Costunknown");
 });
 
-test("a simulation is marked, keeps its diff and counts in no score @long", async ({ page }) => {
+test("a simulation is marked, keeps its diff and counts in no score", async ({ page }) => {
   await fillNewRun(page, "Write the plan");
   await field(page, "Project").selectOption("site");
   await page.getByRole("checkbox", { name: "Simulation" }).check();
@@ -135,9 +135,7 @@ test("a simulation is marked, keeps its diff and counts in no score @long", asyn
   await expect(page.getByText("No real runs yet")).toBeVisible();
 });
 
-test("proofs are searched and filtered through the address, and a landed commit leads to its own @long", async ({
-  page,
-}) => {
+test("proofs are searched and filtered through the address, and a landed commit leads to its own", async ({ page }) => {
   await finishedRun({ input: "Plan the launch" });
   await finishedRun({ input: "Stray from the launch" });
   const goal = { title: "Write it down", objective: "Add the plan.", project_id: "site", agent_id: "notes" };
@@ -183,7 +181,7 @@ for (const [colorScheme, width] of [
   ["light", 375],
   ["dark", 1440],
 ]) {
-  test(`a denied call stands out, and the pages are accessible and fit ${width} px, in ${colorScheme} @long`, async ({
+  test(`a denied call stands out, and the pages are accessible and fit ${width} px, in ${colorScheme}`, async ({
     page,
   }) => {
     const id = await finishedRun({ input: `Stray ${"far".repeat(100)}`, project_id: "site" });

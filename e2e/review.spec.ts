@@ -139,7 +139,7 @@ test("a diff stays text, folds what is generated or large, and shows more on req
   expect([...requested]).toEqual([server.url]);
 });
 
-test("a rejected proposal lands nothing, and is found by its status @long", async ({ page }) => {
+test("a rejected proposal lands nothing, and is found by its status", async ({ page }) => {
   const { commit, goal_id } = await openProposal(page);
   await press(page, "Reject");
   await press(page, `Reject ${commit.slice(0, 7)}`);
@@ -155,7 +155,7 @@ test("a rejected proposal lands nothing, and is found by its status @long", asyn
   await expectAccessible(page);
 });
 
-test("a decision that comes too late says what happened, and keeps the notes @long", async ({ page }) => {
+test("a decision that comes too late says what happened, and keeps the notes", async ({ page }) => {
   const { id, commit } = await openProposal(page);
   await press(page, "Approve");
   await page.getByLabel("Notes").fill("Looks right.");
@@ -174,7 +174,7 @@ test("a failed check shows its output, and cannot be approved", async ({ page })
   await expectAccessible(page);
 });
 
-test("a landing that a person's file holds up gives the cause, and lands on Retry @long", async ({ page }) => {
+test("a landing that a person's file holds up gives the cause, and lands on Retry", async ({ page }) => {
   await openProposal(page);
   repository.write({ "src/greet.ts": "my own\n" });
   await approve(page);
@@ -189,7 +189,7 @@ test("a landing that a person's file holds up gives the cause, and lands on Retr
   expect(readFileSync(own, "utf8")).toBe(FIRST["src/greet.ts"]);
 });
 
-test("a conflicted proposal says so, and leads to its conflict @long", async ({ page }) => {
+test("a conflicted proposal says so, and leads to its conflict", async ({ page }) => {
   const { id } = await openProposal(page);
   repository.commit({ "src/greet.ts": "someone else's\n" });
   await approve(page);

@@ -84,7 +84,7 @@ test("the sample loads from the guide, is labelled as scripted, and can be remov
   expect((await server.api.get("/agents")).items).toEqual([]);
 });
 
-test("a provider's key is tested, replaced and never shown, and its prices are kept @long", async ({ page }) => {
+test("a provider's key is tested, replaced and never shown, and its prices are kept", async ({ page }) => {
   const dialog = page.getByRole("dialog");
   const runTest = async (outcome) => {
     await press(page, "Test local");
@@ -176,7 +176,7 @@ test("a token is shown once, has only its roles, and stops when revoked", async 
   await expect(holder.get("/me")).rejects.toThrow("401");
 });
 
-test("a spend cap is set and lifted @long", async ({ page }) => {
+test("a spend cap is set and lifted", async ({ page }) => {
   const cap = async () => (await server.api.get("/instance")).settings.max_daily_cost_usd;
   await page.goto(`${server.url}/settings?tab=instance`);
   await fill(page, { "Daily cap (USD)": "12.5" });
@@ -216,7 +216,7 @@ test("an agent's form and YAML follow each other, keep comments, and save a revi
   await expect(field(page, "Turns per run")).toHaveValue("50");
 });
 
-test("neither a new agent nor a stale edit replaces someone's work unasked @long", async ({ page }) => {
+test("neither a new agent nor a stale edit replaces someone's work unasked", async ({ page }) => {
   await addNotesAgent();
   await page.goto(`${server.url}/agents/new`);
   await fill(page, { Id: "notes" });
@@ -238,7 +238,7 @@ test("neither a new agent nor a stale edit replaces someone's work unasked @long
   await expect(field(page, "Name")).toHaveValue("Mine");
 });
 
-test("the frame follows the keyboard, keeps the theme and catches up after an outage @long", async ({ page }) => {
+test("the frame follows the keyboard, keeps the theme and catches up after an outage", async ({ page }) => {
   await addNotesAgent();
   await page.goto(server.url);
   await page.keyboard.press("Control+k");

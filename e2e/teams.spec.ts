@@ -86,7 +86,7 @@ test("the draft-then-review team is drawn, saved as a draft, and then run", asyn
   await expectAccessible(page);
 });
 
-test("pasted JSON names a fault at its line, and a draft can be edited on a phone @long", async ({ page, world }) => {
+test("pasted JSON names a fault at its line, and a draft can be edited on a phone", async ({ page, world }) => {
   await beginTeam(page, world);
   await press(page, "JSON");
   const json = page.getByRole("textbox", { name: "Task JSON" });
