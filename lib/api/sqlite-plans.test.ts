@@ -36,6 +36,7 @@ test("a list starts from the narrowest of its filters, and sorts nothing", async
     ["Proposal", reins.proposals, { project_id: "p" }, "projectId=?"],
     ["Proposal", reins.proposals, { goal_id: "g", status: "applied" }, "goalId=?"],
     ["Proof", reins.proofs, { goal_id: "g", simulation: false }, "goalId=?"],
+    ["Conflict", reins.conflicts, { project_id: "p", status: "open" }, "projectId=? AND status=?"],
     ["Change", reins.changes, { status: "undone" }, "status=?"],
     ["Event", reins.audit, { actor_id: "u", via: "mcp" }, "actorId=? AND via=?"],
   ];

@@ -27,8 +27,9 @@ export async function storeConflict(
   { entries, ...draft }: ConflictDraft,
   restartable: boolean,
 ): Promise<void> {
+  const { id: proposalId, projectId } = proposal;
   await tx.conflict.create({
-    data: { ...draft, restartable, status: "open", proposalId: proposal.id, entries: JSON.stringify(entries) },
+    data: { ...draft, restartable, status: "open", proposalId, projectId, entries: JSON.stringify(entries) },
   });
   append(tx, placeOf(proposal), {
     type: "conflict.status",

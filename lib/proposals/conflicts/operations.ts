@@ -64,7 +64,7 @@ export const conflictOperations = {
     .input(pageQuery.extend({ project_id: optionalId, goal_id: optionalId, status: z.enum(ConflictStatus).optional() }))
     .output(pageOf(conflictView))
     .handler(async ({ input }) => {
-      const filter = { status: input.status, proposal: { projectId: input.project_id, goalId: input.goal_id } };
+      const filter = { status: input.status, projectId: input.project_id, proposal: { goalId: input.goal_id } };
       return toPage(
         await db().conflict.findMany({ ...pageWindow(input, "desc", filter), include: { proposal: true } }),
         input,
