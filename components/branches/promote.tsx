@@ -3,9 +3,9 @@
 import { ArrowUpToLine } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { client } from "@/components/api/client";
-import { SHORT_HASH } from "@/components/diffs/describe-file";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
+import { shortCommit } from "@/lib/base/hashes";
 import { plural } from "@/lib/base/text";
 import type { CandidateView } from "@/lib/proposals/schema";
 
@@ -18,7 +18,7 @@ type PromoteProps = {
 /** The commit is fixed as the dialog opens, so work that arrives meanwhile is never promoted unseen. */
 export function Promote({ projectId, candidate, onStart }: PromoteProps): ReactNode {
   const [{ commit, proposals, target_branch }, setSeen] = useState(candidate);
-  const subject = `${commit.slice(0, SHORT_HASH)} to ${target_branch}`;
+  const subject = `${shortCommit(commit)} to ${target_branch}`;
 
   async function promote(): Promise<void> {
     const { goal_id } = await client.branches.promote({ id: projectId, commit });

@@ -3,6 +3,7 @@ import { ulid } from "ulid";
 import { expect, test } from "vitest";
 import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
+import { withinOneDay } from "@/lib/testing/one-day";
 import {
   addProject,
   call,
@@ -107,6 +108,7 @@ test("work whose conflict a person resolved is accepted once, and lands once", a
 });
 
 test("a failure counts by its cause, an answer as a wait, and spend against its cap", async () => {
+  await withinOneDay();
   const script = inOrder(call("ask_human", { question: "Which?" }));
   const agent = await createAgent(script, { max_turns: 1, max_daily_cost_usd: 2, tools: ["ask_human"] });
   const { id } = await finishedRun({ agent_id: agent.id, input: "Ask." });

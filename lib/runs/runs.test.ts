@@ -1,8 +1,10 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { limits } from "@/lib/base/limits";
+import { db } from "@/lib/platform/db/connection";
 import { needsSandbox } from "@/lib/testing/commands";
 import { createActor } from "@/lib/testing/database";
 import { hideSandbox } from "@/lib/testing/no-sandbox";
+import { withinOneDay } from "@/lib/testing/one-day";
 import { race } from "@/lib/testing/race";
 import { createRepository } from "@/lib/testing/repository";
 import {
@@ -163,7 +165,7 @@ describe("a rate limit", () => {
       times.push(Date.now()) === 1 ? { status: 429, retryAfterSeconds: 1 } : DONE,
     );
     const first = await reins.runs.create({ agent_id: agent.id, input: "First." });
-    await until(async () => (await reins.runs.get({ id: first.id })).status === "waiting");
+    await until(() => db().provider.count({ where: { id: agent.id, waitUntil: { not: null } } }));
     const second = await finishedRun({ agent_id: agent.id, input: "Second." });
 
     expect([(await reins.runs.get({ id: first.id })).status, second.status]).toEqual(["succeeded", "succeeded"]);
@@ -239,6 +241,7 @@ describe("a mission", () => {
   });
 
   it("holds fifty parallel runs under the agent's daily cap", async () => {
+    await withinOneDay();
     const greedy = ({ maxTokens }) => ({ ...DONE, usage: { input: 10, output: maxTokens } });
     const agent = await createAgent(greedy, { max_daily_cost_usd: 0.2, llm: { max_tokens: 1000 } });
     await Promise.all(Array.from({ length: 50 }, () => reins.runs.create({ agent_id: agent.id, input: "Go." })));

@@ -11,11 +11,11 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { DialogCancel, FormDialog } from "@/components/ui/dialog";
 import { Checkbox } from "@/components/ui/field";
 import { Form, FormActions, FormError } from "@/components/ui/form";
+import { shortCommit } from "@/lib/base/hashes";
 import { plural } from "@/lib/base/text";
 import type { ProposalView } from "@/lib/proposals/schema";
 import { ActButton } from "../act-button";
 import { NeedActions, NeedCard } from "../need-card";
-import { shortCommit } from "../standing";
 import { UnitName } from "../units";
 
 function Size({ proposal: { commit, file_count, files, flags } }: { proposal: ProposalView }): ReactNode {
