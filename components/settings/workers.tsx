@@ -5,6 +5,7 @@ import { Cpu, Server } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, type Outputs } from "@/components/api/client";
 import { Badge } from "@/components/ui/badge";
+import { Callout } from "@/components/ui/callout";
 import { Fact, Facts } from "@/components/ui/facts";
 import { RelativeTime } from "@/components/ui/figures";
 import { List, Row } from "@/components/ui/list";
@@ -56,6 +57,11 @@ export function Workers(): ReactNode {
       <Query of={workers}>
         {({ items, queued_runs, jobs, database }) => (
           <div className="space-y-5">
+            {items.every(({ max_runs }) => max_runs === 0) && (
+              <Callout tone="attention" title="Nothing executes runs">
+                They stay queued until you start <code>reins worker</code>, or give the keeper a REINS_MAX_RUNS above 0.
+              </Callout>
+            )}
             <List label="Workers">
               {items.map((worker) => (
                 <WorkerRow key={worker.id} worker={worker} />
