@@ -39,6 +39,8 @@ async function copyDatabase(copy: string): Promise<void> {
       () => openPostgres(databaseUrl, "guest"),
       () => openSqlite(copy),
       async (from, to) => {
+        await from.reader.$connect();
+        from.taps.reader.attach(from.reader);
         await requireIdentity(from.reader, "server");
         await copyTables(from, to);
       },
