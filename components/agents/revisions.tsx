@@ -16,11 +16,10 @@ import { List, Row } from "@/components/ui/list";
 import { LogView } from "@/components/ui/log-view";
 import { PagedQuery } from "@/components/ui/query";
 import type { RevisionView } from "@/lib/agents/schema";
+import { shortHash } from "@/lib/base/hashes";
 import type { Reliability } from "@/lib/proofs/schema";
 import type { ReleaseSummary } from "@/lib/releases/schema";
 import { ReliabilityFigure } from "./reliability";
-
-export const SHORT_REVISION = 12;
 
 type RevisionRowProps = {
   saved: RevisionView;
@@ -32,7 +31,7 @@ type RevisionRowProps = {
 
 function RevisionRow({ saved, current, serving, reliability, onEdit }: RevisionRowProps): ReactNode {
   const { revision, yaml, author, created_at } = saved;
-  const short = revision.slice(0, SHORT_REVISION);
+  const short = shortHash(revision);
   const view = (
     <Dialog
       wide

@@ -5,8 +5,6 @@ import { visibleName } from "./visible-text";
 
 export const LARGE_DIFF_LINES = 1000;
 
-export const SHORT_HASH = 7;
-
 const kinds = {
   [modes.executable]: "an executable file",
   [modes.link]: "a symbolic link",

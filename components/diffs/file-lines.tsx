@@ -12,7 +12,7 @@ import { whyNoLines } from "./describe-file";
 import type { Reviewing } from "./reviewing";
 import type { Layout } from "./use-layout";
 
-const loadPatchView = () => import("./patch-view");
+const loadPatchView = (): Promise<typeof import("./patch-view")> => import("./patch-view");
 const PatchView = lazy(loadPatchView);
 
 const LINE_PX = 20;

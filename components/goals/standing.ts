@@ -1,4 +1,3 @@
-import { SHORT_HASH } from "@/components/diffs/describe-file";
 import type { GoalSummary, GoalView } from "@/lib/goals/schema";
 
 export function isUnderWay({ status }: GoalSummary): boolean {
@@ -8,8 +7,4 @@ export function isUnderWay({ status }: GoalSummary): boolean {
 /** A promotion or a revert has no agent, unless one was brought in to reconcile it. */
 export function hasNoAgent({ is_promotion, reverts_id, units }: GoalView): boolean {
   return (is_promotion || reverts_id !== null) && units.every((unit) => unit.kind === "team" && !unit.agent_id);
-}
-
-export function shortCommit(commit: string): string {
-  return commit.slice(0, SHORT_HASH);
 }

@@ -74,8 +74,10 @@ function StageAction({ proposal }: Props): ReactNode {
 export function Decision({ proposal }: Props): ReactNode {
   const [asking, setAsking] = useState<{ verdict: Verdict; opener: HTMLElement } | null>(null);
   useEffect(() => () => asking?.opener.focus({ preventScroll: true }), [asking]);
-  const ask = (verdict: Verdict) => (event: MouseEvent<HTMLElement>) =>
-    setAsking({ verdict, opener: event.currentTarget });
+  const ask =
+    (verdict: Verdict) =>
+    (event: MouseEvent<HTMLElement>): void =>
+      setAsking({ verdict, opener: event.currentTarget });
   const stage = stageOf(proposal);
   const open = verdictsOn(proposal);
   return (

@@ -28,7 +28,7 @@ export const firstAdmin = newcomer.extend({ email });
 
 export const passwordChange = closedObject({ current_password: z.string(), new_password: password });
 
-export const wayIn = z.enum(["password", "oidc", "github"]);
+const wayIn = z.enum(["password", "oidc", "github"]);
 
 /** Why someone whom a provider vouches for is not let in. */
 export type ProviderRefusal = "unverified" | "uninvited" | "tied_to_another";

@@ -1,3 +1,4 @@
+import { shortHash } from "@/lib/base/hashes";
 import { formatUsd } from "@/lib/base/money";
 import { type Line, printable, type Span, type Tone, toned } from "./terminal";
 
@@ -13,8 +14,6 @@ const FIRST_COLUMNS = [
 
 /** A cell that is cut short could not be pasted into the next command. */
 const NEVER_CUT = /(^|_)id$|^path$/;
-
-export const SHORT_HASH = 12;
 
 const WIDEST_CELL = 44;
 const NARROWEST_CUT = 16;
@@ -56,7 +55,7 @@ function nameIn(value: unknown): unknown {
 
 function cellOf(key: string, value: unknown): string {
   if (/^(revision|hash)$/.test(key) && typeof value === "string") {
-    return printable(value.slice(0, SHORT_HASH));
+    return printable(shortHash(value));
   }
   const isTime = key.endsWith("_at") && typeof value === "string";
   // Swedish writes a local time as 2027-01-31 14:05.

@@ -15,7 +15,7 @@ export const staffing = z.object({
   experiment: experiment.optional(),
 });
 
-export const newGoal = closedObject({
+const newGoal = closedObject({
   title,
   objective: prompt,
   project_id: z.string().nullish(),

@@ -4,7 +4,7 @@ import { slug } from "@/lib/base/ids";
 import { limits } from "@/lib/base/limits";
 import { usd } from "@/lib/base/money";
 
-export const reviewPolicy = z.enum(["human_required", "agent_approval", "hybrid"]);
+const reviewPolicy = z.enum(["human_required", "agent_approval", "hybrid"]);
 
 export type ReviewPolicy = z.infer<typeof reviewPolicy>;
 
@@ -13,7 +13,7 @@ const WEEK_MINUTES = 7 * 24 * 60;
 const timeoutMinutes = z.number().positive().max(WEEK_MINUTES);
 
 /** Resolved instance → project → goal → task. A goal takes its values when it starts. */
-export const goalSettings = closedObject({
+const goalSettings = closedObject({
   task_review_policy: reviewPolicy,
   workspace_review_policy: reviewPolicy,
   task_review_hybrid_timeout_minutes: timeoutMinutes,

@@ -12,7 +12,7 @@ export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>
 const BODILESS_STATUSES = [204, 205, 304];
 
 /** Its message is a clause with no full stop. While `sent` is false, no byte of the request has left this process. */
-export class RequestFailure extends Error {
+class RequestFailure extends Error {
   override readonly name = "RequestFailure";
 
   constructor(
