@@ -30,7 +30,7 @@ export function formsOf(shape: Shape): ShownField[][] {
 function exampleOf(name: string, shape: Shape): unknown {
   const [first = shape] = shape.anyOf ?? [];
   const examples: Record<string, () => unknown> = {
-    object: () => requiredOf(first),
+    object: () => (first.properties ? requiredOf(first) : { NAME: "VALUE" }),
     array: () => [exampleOf(name, first.items ?? {})],
     boolean: () => true,
     number: () => 1,

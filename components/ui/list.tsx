@@ -31,7 +31,7 @@ export function Row({ href, leading, title, badges, detail, meta, actions }: Row
     <li
       data-row={href ? undefined : true}
       tabIndex={href ? undefined : -1}
-      className="relative flex min-h-11 flex-wrap items-center gap-x-3 px-3.5 py-2.5 outline-accent -outline-offset-2 first:rounded-t-lg last:rounded-b-lg has-[a[data-row]:focus-visible]:outline-2 has-[a[data-row]]:hover:bg-subtle"
+      className="relative flex min-h-11 flex-wrap items-center gap-x-3 gap-y-2 px-3.5 py-2.5 outline-accent -outline-offset-2 first:rounded-t-lg last:rounded-b-lg has-[a[data-row]:focus-visible]:outline-2 has-[a[data-row]]:hover:bg-subtle"
     >
       {leading && <div className="flex shrink-0 text-muted">{leading}</div>}
       <div className="flex min-w-0 grow basis-44 flex-col gap-x-6 gap-y-1 md:flex-row md:items-center">
