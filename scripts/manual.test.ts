@@ -55,7 +55,7 @@ test("the README's table lists every page once", () => {
 
 test("every relative link leads to a file and a heading", () => {
   const broken = manual.flatMap(({ file, prose }) =>
-    [...prose.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(([link, relative, anchor]) => {
+    [...prose.matchAll(/(?:\]\(|src=")(?!https?:)([^)#"]*)(?:#([^)]*))?[)"]/g)].flatMap(([link, relative, anchor]) => {
       const target = relative ? path.join(path.dirname(file), relative) : file;
       return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : `${file}: ${link}`;
     }),
