@@ -65,6 +65,7 @@ export async function* batchesOf(client: Reader, table: Table): AsyncGenerator<R
 export function copyTables(from: Store, to: Store): Promise<number> {
   const oneMoment = { ...NO_LIMIT, isolationLevel: "Serializable" } as const;
   const copy = async (source: Reader, target: Reader): Promise<number> => {
+    to.taps.writer.attach(target);
     await to.cluster?.enter(target);
     let count = 0;
     for (const table of tablesInOrder()) {
