@@ -79,9 +79,8 @@ export async function searchRoutes(api: Api): Promise<string[]> {
 /** The cursor of a list's second page, moved most of the way to the start of a history that is `days` long. */
 export function deepCursor(cursor: string, days: number): string {
   const ms = Math.floor(days * DAY_MS * 0.8);
-  const [, time, rest] = /^(\d{13})(\..+)$/.exec(cursor) ?? [];
-  if (time !== undefined) {
-    return `${Number(time) - ms}${rest}`;
+  if (/^\d+$/.test(cursor)) {
+    return String(Math.ceil(Number(cursor) * 0.2));
   }
-  return /^\d+$/.test(cursor) ? String(Math.ceil(Number(cursor) * 0.2)) : aged(cursor, ms);
+  return aged(cursor, ms).replace(/\b\d{13}\b/, (time) => String(Number(time) - ms));
 }

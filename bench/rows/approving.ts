@@ -60,7 +60,7 @@ async function whileAgentsStream(server: TestServer, work: () => Promise<void>):
   const { id } = await api.post("/goals", {
     title: "Write",
     objective: "Write.",
-    tasks: stagesOf([500]).flat(),
+    tasks: stagesOf([2000]).flat(),
     settings,
   });
   const live = await streamOf(server, `/live?stream=${id}`);
