@@ -12,7 +12,8 @@ import { Load, type Random } from "./load";
 /** With a `databaseUrl` there are two workers beside the server, and any of the three may be the one to die. */
 export type Trial = { seed: number; kills: number; databaseUrl?: string };
 
-const LONGEST_LIFE_MS = 1500;
+const LONGEST_LIFE_MS = 1000;
+const SHARE_ANSWERED = 2 / 3;
 const THOROUGH_KILLS = 50;
 const RECOVERY = { timeout: 300_000, intervals: [250] };
 
@@ -44,8 +45,11 @@ export async function killAtRandom({ seed, kills, databaseUrl }: Trial): Promise
   const load = new Load(random, records);
 
   for (let kill = 0; kill < kills; kill += 1) {
+    // However slow the machine, some kills must fall among the requests, and the rest among the work that they start.
+    await server.api.get("/goals?limit=1");
     const acting = load.act(server.api);
-    await sleep(random() * LONGEST_LIFE_MS);
+    await (random() < SHARE_ANSWERED ? acting : undefined);
+    await sleep(random() ** 2 * LONGEST_LIFE_MS);
     const index = Math.floor(random() * (workers.length + 1));
     const victim = workers[index] ?? server;
     await victim.kill();
