@@ -147,6 +147,19 @@ test("a stopping worker finishes its step and hands the run on, across a restart
   expect(models.requests.map(({ turn }) => turn)).toEqual([0, 1, 2]);
 });
 
+test("a stopping server finishes its own run's step too", async () => {
+  await keeper.stop();
+  const first = await started(startServer({ dataDir: keeper.dataDir, env }));
+  const id = await startTasks(first, "a");
+  const stopped = first.stop();
+  await expect.poll(() => fetch(`${first.url}/api/health`).catch(() => "closed")).toBe("closed");
+  held.get("a")(write("a-2.txt"));
+  expect(await stopped).toBe(0);
+  const next = await started(startServer({ dataDir: keeper.dataDir, env }));
+  expect(await approveAll(next, id)).toEqual(["a-1.txt", "a-2.txt"]);
+  expect(models.requests.map(({ turn }) => turn)).toEqual([0, 1, 2]);
+});
+
 test("another server takes over from a dead keeper, and a freeze reaches a worker @long", async () => {
   const [web] = await Promise.all([addServer(keeper.dataDir), addWorker()]);
   await expect(addServer()).rejects.toThrow("does not hold this database's git store");

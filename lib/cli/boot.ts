@@ -5,7 +5,7 @@ import { notifier } from "@/lib/inbox/notifications/notifier";
 import { config } from "@/lib/platform/config";
 import { sandboxStatus } from "@/lib/platform/process/sandbox";
 import { launch } from "./launch";
-import { fail, onStop } from "./stop";
+import { fail, onStop, RUNS_DRAIN_MS } from "./stop";
 import { work } from "./work";
 
 async function start(): Promise<void> {
@@ -31,7 +31,8 @@ async function start(): Promise<void> {
 
 function serve(): Promise<void> {
   const started = start();
-  onStop(() => started.then(() => stopRuntime()));
+  const graceMs = config().databaseUrl ? RUNS_DRAIN_MS : 0;
+  onStop(() => started.then(() => stopRuntime(graceMs)), graceMs);
   return started;
 }
 

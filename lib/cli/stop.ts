@@ -3,6 +3,9 @@ import { singleton } from "@/lib/base/singleton";
 
 const DEADLINE_MS = 8000;
 
+/** How long a process that stops lets its runs reach the end of their steps, where others can go on with them. */
+export const RUNS_DRAIN_MS = 25_000;
+
 const state = singleton("stopping", () => {
   const steps: (() => Promise<void>)[] = [];
   return { steps, begun: false, graceMs: 0 };

@@ -3,10 +3,7 @@ import { config } from "@/lib/platform/config";
 import { outlastingOutages } from "@/lib/platform/db/outage";
 import { sandboxStatus } from "@/lib/platform/process/sandbox";
 import { inTurn } from "@/lib/platform/turns";
-import { fail, onStop } from "./stop";
-
-/** How long a stopping worker lets its runs reach the end of their steps. */
-const DRAIN_MS = 25_000;
+import { fail, onStop, RUNS_DRAIN_MS } from "./stop";
 
 /** What `reins worker` does once it is inside the built app. */
 export async function work(): Promise<void> {
@@ -22,8 +19,8 @@ export async function work(): Promise<void> {
 
   onStop(() => {
     stopping.abort();
-    return inTurn("worker", () => stopRuntime(DRAIN_MS));
-  }, DRAIN_MS);
+    return inTurn("worker", () => stopRuntime(RUNS_DRAIN_MS));
+  }, RUNS_DRAIN_MS);
   await inTurn("worker", join);
   const sandbox = await sandboxStatus();
   console.log(
