@@ -37,9 +37,11 @@ const DEEPEST_STACK = limits.nestingDepth + 2;
 /** A file of any use has fewer than two spaces or line breaks for each other token, and each one takes memory too. */
 const MOST_BLANKS = 2 * limits.yamlTokens;
 
+const MOST_FAULTS = 100;
+
 /** Reads one YAML 1.2 document of JSON's types, in time and memory that are bounded, or throws a `TextFault`. */
 export function parseYaml(text: string): { written: Written; doubts: Doubt[] } {
-  const composer = new Composer({ schema: "core", merge: false, resolveKnownTags: false, uniqueKeys: false });
+  const composer = newComposer();
   let root: ParsedNode | null = null;
   for (const { errors, warnings, contents, range } of composer.compose(tokensOf(text), true, text.length)) {
     const fault = errors[0] ?? warnings[0];
@@ -57,6 +59,20 @@ export function parseYaml(text: string): { written: Written; doubts: Doubt[] } {
   const doubts: Doubt[] = [];
   const isBracketed = isCollection(root) && root.flow === true;
   return { written: expand(root, { anchors: new Map(), size: 0, doubts, isBracketed }), doubts };
+}
+
+/** The package keeps an Error for every fault and has no option to stop, so a file of commas would fill the heap. */
+function newComposer(): Composer {
+  const composer = new Composer({ schema: "core", merge: false, resolveKnownTags: false, uniqueKeys: false });
+  const record: (...fault: unknown[]) => void = Reflect.get(composer, "onError");
+  let count = 0;
+  Reflect.set(composer, "onError", (...fault: unknown[]) => {
+    count += 1;
+    if (count <= MOST_FAULTS) {
+      record(...fault);
+    }
+  });
+  return composer;
 }
 
 function causeOf({ code, message, pos: [offset] }: YAMLError, text: string): string {

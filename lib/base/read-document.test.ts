@@ -121,6 +121,7 @@ describe("hostile text", () => {
     ["a long text many times over", `a: &a ${"x".repeat(500_000)}\nb: [*a, *a, *a]`, "aliases expand"],
     ["an anchor inside itself", "a: &a [*a]", "No anchor"],
     ["a megabyte of empty lines", "\n".repeat(1_000_000), "limit of 500000 gaps and line breaks"],
+    ["a fault at every character", `a: [${",".repeat(50_000)}]`, "Unexpected ,"],
     ["deep JSON", '{"a":'.repeat(100_000), "nesting limit of 64"],
     ["a megabyte of JSON values", `{"a": [${"1,".repeat(500_000)}]}`, "limit of 250000"],
     ["a megabyte of values", `[${"1,".repeat(500_000)}]`, "limit of 250000"],
