@@ -39,7 +39,7 @@ async function overMcp({ url, token }: TestServer, { tool, id, body }: Call): Pr
 }
 
 function overCli({ url, token }: TestServer, { tool, id, body }: Call): Promise<void> {
-  const args = [...tool.split("_"), ...(id ? [id] : []), ...(body ? ["--file", "-"] : [])];
+  const args = [...tool.split("_"), ...(id ? [id] : []), ...(body ? ["--no-project", "--data", "-"] : [])];
   return reins(args, { env: { REINS_URL: url, REINS_TOKEN: token }, input: JSON.stringify(body ?? {}) });
 }
 
