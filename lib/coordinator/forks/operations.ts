@@ -19,10 +19,15 @@ export const fork = operation("goals.write", {
   successStatus: 201,
 })
   .input(
-    variation.extend({
-      ...byId.shape,
-      from: z.string().optional().describe('"start", or the id of a step. Without it, a unit under way is redirected'),
-    }),
+    variation
+      .extend({
+        ...byId.shape,
+        from: z
+          .string()
+          .optional()
+          .describe('"start", or the id of a step. Without it, a unit under way is redirected'),
+      })
+      .meta({ examples: [{ constraint: "CONSTRAINT" }] }),
   )
   .output(unitDetail)
   .handler(async ({ input, context }) => showUnit(await loadUnit(db(), (await forkUnit(context.actor, input)).id)));
