@@ -81,7 +81,7 @@ export async function readAudit(query: AuditQuery): Promise<Page<AuditEntry>> {
       .run.findMany({ where: where("runId"), select: { id: true, agentId: true } })
       .then(keyed),
   ]);
-  return toPage(rows, query, (row) => {
+  const page = toPage(rows, query, (row) => {
     const release = releases.get(row.releaseId);
     const { action, detail, url } = describeAction(row.body, {
       url: pageOfStream(row),
@@ -102,4 +102,5 @@ export async function readAudit(query: AuditQuery): Promise<Page<AuditEntry>> {
       data: row.body.data,
     };
   });
+  return { ...page, next_cursor: page.next_cursor && (page.items.at(-1)?.id ?? null) };
 }
