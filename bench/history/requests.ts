@@ -69,11 +69,10 @@ export async function listRoutes(api: Api): Promise<string[]> {
 }
 
 export async function searchRoutes(api: Api): Promise<string[]> {
-  const { run_id, hash } = await firstOf(api, "/proofs?agent_id=sample-coder");
+  const { run_id } = await firstOf(api, "/proofs?agent_id=sample-coder");
   const texts = ["refunds", "support tickets", "no run said this", run_id, run_id.slice(-8)];
   const filters = ["", "&simulation=false", `&agent_id=${AGENT}`, "&verification=failed"];
-  const routes = texts.flatMap((text) => filters.map((filter) => `/proofs?q=${encodeURIComponent(text)}${filter}`));
-  return [...routes, `/proofs?q=${hash}`];
+  return texts.flatMap((text) => filters.map((filter) => `/proofs?q=${encodeURIComponent(text)}${filter}`));
 }
 
 /** The cursor of a list's second page, moved most of the way to the start of a history that is `days` long. */
