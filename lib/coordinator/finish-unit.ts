@@ -5,18 +5,14 @@ import { dependentIds, loadUnit, moveUnit, type UnitChange } from "@/lib/goals/u
 import { findRow } from "@/lib/platform/db/rows";
 import type { Tx } from "@/lib/platform/db/transact";
 import { enqueue } from "@/lib/platform/jobs/enqueue";
-import { interrupt } from "@/lib/platform/jobs/interrupt";
 import { forgetHolder } from "@/lib/projects/workspaces/pool";
-import { moveProposal, refuseWhileLanding, undecidedProposal } from "@/lib/proposals/proposal";
 import type { Placement } from "@/lib/proposals/schema";
-import { cancelIfOpen } from "@/lib/runs/finish-run";
-import { withdrawQuestions } from "@/lib/runs/questions";
 import type { Unit } from "@/prisma/generated/client";
 import { paragraphs, shareOf } from "./briefs";
 import { givePlaceBack } from "./forks/take-place";
 import { fulfilGoal } from "./fulfil-goal";
 import { proposeJob } from "./jobs";
-import { pollNow } from "./pull-requests/polling";
+import { closeMatters, stopUnit } from "./stop-unit";
 import type { Turn } from "./turn";
 import { AWAITS_PICK } from "./why-person";
 
@@ -45,22 +41,8 @@ export async function completeUnit(turn: Turn, unit: Unit, change: UnitChange = 
   const { tx } = turn;
   await moveUnit(tx, unit, "done", change);
   forgetHolder(unit.id);
-  await endReconciling(tx, unit, "resolved");
-  await endPullRequest(tx, unit);
+  await closeMatters(tx, unit, "resolved");
   await (unit.parentId ? gatherChildren(turn, unit.parentId) : fulfilGoal(turn, landed));
-}
-
-async function endReconciling(tx: Tx, unit: Unit, status: "resolved" | "closed"): Promise<void> {
-  if (unit.forkedFrom) {
-    await tx.conflict.updateMany({ where: { unitId: unit.id, status: "reconciling" }, data: { status } });
-  }
-}
-
-/** The poll finds that the goal has ended, and closes a pull request that is still open. */
-async function endPullRequest(tx: Tx, unit: Unit): Promise<void> {
-  if (unit.parentId === null) {
-    await pollNow(tx, unit.goalId);
-  }
 }
 
 /** Once a team's last child has ended, their accepted work becomes the team's own. */
@@ -100,57 +82,6 @@ async function displacedWriters(tx: Tx, parentId: string): Promise<string[]> {
 
 export async function blockUnit(turn: Turn, unit: Unit, reason: string): Promise<void> {
   await moveUnit(turn.tx, unit, "blocked", { waitsFor: "person", reason });
-}
-
-/** Takes a unit's work back from its gate: its proposal, any agent review of it, and any checks under way. */
-export async function withdrawWork({ tx, by }: Turn, unit: Unit, status: "superseded" | "rejected"): Promise<void> {
-  const proposal = await undecidedProposal(tx, unit.id);
-  if (proposal) {
-    refuseWhileLanding(proposal);
-    interrupt(tx, proposal.id);
-    await cancelIfOpen(tx, proposal.reviewRunId, by);
-    await moveProposal(tx, proposal, status, { change: { applyAt: null, waitingOn: null, reviewRunId: null }, by });
-  }
-  await withdrawQuestions(tx, unit.id);
-  interrupt(tx, unit.id);
-}
-
-/** Ends one unit and all under it, and nothing else. */
-export async function stopUnit(
-  turn: Turn,
-  unit: Unit,
-  status: "cancelled" | "superseded",
-  reason: string,
-): Promise<void> {
-  const { tx, by } = turn;
-  await stopChildren(turn, unit, status, reason);
-  if (unit.runId !== null || unit.kind === "team") {
-    await withdrawWork(turn, unit, "rejected");
-    await cancelIfOpen(tx, unit.runId, by);
-    forgetHolder(unit.id);
-  }
-  await settleDraw(tx, unit.drawId, "cancelled");
-  await endReconciling(tx, unit, "closed");
-  await endPullRequest(tx, unit);
-  await moveUnit(tx, unit, status, { reason, plan: null }, by);
-}
-
-export async function stopChildren(
-  turn: Turn,
-  unit: Unit,
-  status: "cancelled" | "superseded",
-  reason: string,
-): Promise<void> {
-  for (const child of await unitsUnder(turn.tx, unit)) {
-    await stopUnit(turn, child, status, reason);
-  }
-}
-
-async function unitsUnder(tx: Tx, { id, kind }: Unit): Promise<Unit[]> {
-  if (kind === "experiment") {
-    return openRivals(tx, id);
-  }
-  return kind === "team" ? tx.unit.findMany({ where: { parentId: id, status: { in: unfinished } } }) : [];
 }
 
 /** Cancels a unit with all that depends on it, since that could never start. The rest of its team goes on. */

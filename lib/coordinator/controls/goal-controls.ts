@@ -20,10 +20,10 @@ import { branchTip } from "@/lib/proposals/candidate";
 import { isLanding } from "@/lib/proposals/proposal";
 import { runStates } from "@/lib/runs/states";
 import type { Goal, Signal } from "@/prisma/generated/client";
-import { stopUnit } from "../finish-unit";
 import { awaitPerson, termsOf } from "../gate";
 import { allowanceOf } from "../start-run";
 import { steer } from "../steering/steer";
+import { stopUnit } from "../stop-unit";
 import { isUnderWay, type Turn, takeTurn } from "../turn";
 
 function requireDraft(goal: Goal, version: number): void {

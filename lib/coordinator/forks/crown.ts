@@ -6,8 +6,8 @@ import { unfinished } from "@/lib/goals/states";
 import { loadUnit } from "@/lib/goals/units";
 import { append } from "@/lib/platform/events/log";
 import type { Unit } from "@/prisma/generated/client";
-import { stopUnit } from "../finish-unit";
 import { reopenTeam } from "../steering/send-back";
+import { stopUnit } from "../stop-unit";
 import type { Turn } from "../turn";
 import { takePlace } from "./take-place";
 

@@ -19,7 +19,7 @@ import { loadHistory } from "@/lib/runs/history";
 import { GO_ON } from "@/lib/runs/notes";
 import type { Unit } from "@/prisma/generated/client";
 import { paragraphs } from "../briefs";
-import { stopUnit } from "../finish-unit";
+import { stopUnit } from "../stop-unit";
 import { type Turn, takeTurn } from "../turn";
 import { type StartingPoint, startingPoint } from "./starting-point";
 import { takePlace } from "./take-place";

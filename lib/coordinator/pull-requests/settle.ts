@@ -4,8 +4,9 @@ import { loadProposal, placementColumns, placeOf } from "@/lib/proposals/proposa
 import type { Head } from "@/lib/proposals/pull-requests/pull-request";
 import type { Pull } from "@/lib/proposals/pull-requests/replies";
 import { cancelIfOpen } from "@/lib/runs/finish-run";
-import { cancelUnit, completeUnit, stopChildren, withdrawWork } from "../finish-unit";
+import { cancelUnit, completeUnit } from "../finish-unit";
 import { fulfilGoal } from "../fulfil-goal";
+import { stopChildren, withdrawWork } from "../stop-unit";
 import type { Turn } from "../turn";
 import { openRoot } from "./waiting";
 

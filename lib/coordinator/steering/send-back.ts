@@ -3,7 +3,7 @@ import { loadUnit, moveUnit, type UnitChange } from "@/lib/goals/units";
 import type { Tx } from "@/lib/platform/db/transact";
 import { cancelIfOpen } from "@/lib/runs/finish-run";
 import type { Unit } from "@/prisma/generated/client";
-import { withdrawWork } from "../finish-unit";
+import { withdrawWork } from "../stop-unit";
 import type { Turn } from "../turn";
 
 /** Queues a unit for another run, and takes back from their gates its own work and all that was built from it. */
