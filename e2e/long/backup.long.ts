@@ -14,6 +14,7 @@ test("a backup taken while serving comes back whole, moves to PostgreSQL, and co
   const [early, late] = [scratchFolder(), scratchFolder()];
   await reins({ REINS_DATA_DIR: first.dataDir }, "backup", early);
   await expect(reins({ REINS_DATA_DIR: first.dataDir }, "backup", early)).rejects.toThrow("is not empty");
+  await expect(reins({ REINS_DATA_DIR: first.dataDir }, "backup", `${early}/reins.db`)).rejects.toThrow("is a file");
   await expect(reins({ REINS_DATA_DIR: first.dataDir }, "restore", early)).rejects.toThrow("is not empty");
   await first.stop();
 

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { cp, mkdir, readdir, rm } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
@@ -21,6 +21,9 @@ export const OTHER_FILES = [STORE_MARKER, "sample-repository", "mcp"];
 /** If `fill` fails, the folder is left empty, and so ready for another try. */
 export async function fillEmptyFolder(folder: string, advice: string, fill: () => Promise<void>): Promise<void> {
   const contents = async (): Promise<string[]> => (await readdir(folder)).filter((name) => name !== "lost+found");
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile()) {
+    throw new Error(`${folder} is a file, and a folder is needed. ${advice}`);
+  }
   await mkdir(folder, { recursive: true, mode: 0o700 });
   if ((await contents()).length > 0) {
     throw new Error(`${folder} is not empty, and nothing is ever overwritten. ${advice}`);

@@ -70,7 +70,7 @@ export function copyTables(from: Store, to: Store): Promise<number> {
     let count = 0;
     for (const table of tablesInOrder()) {
       if ((await delegateOf(target, table).findMany({ take: 1 })).length > 0) {
-        throw new Error("The database that is to take the copy is not empty. Give one that is.");
+        throw new Error("The database that is to take the copy is not empty. Give an empty one.");
       }
       for await (const data of batchesOf(source, table)) {
         await delegateOf(target, table).createMany({ data });
