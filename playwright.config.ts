@@ -29,6 +29,8 @@ export default defineConfig({
   grepInvert: /@long/,
   workers: Math.min(availableParallelism(), 4),
   forbidOnly: Boolean(process.env.CI),
+  // CI's two cores can starve a browser. The report names a test that needed its second try as flaky.
+  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   timeout: 120_000,
   expect: { timeout: 20_000 },

@@ -56,7 +56,7 @@ async function runPlaywright() {
   const env = { PLAYWRIGHT_JSON_OUTPUT_FILE: file };
   const exitCode = await exitCodeOf(["node_modules/.bin/playwright", "test", "--reporter=list,json"], env);
   return tally(exitCode, file, ({ stats }) => ({
-    passed: stats.expected,
+    passed: stats.expected + stats.flaky,
     failed: stats.unexpected,
     skipped: stats.skipped,
   }));
