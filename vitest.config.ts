@@ -21,7 +21,7 @@ const domain = filesWith(/^with(Runtime|Database)\(\)/m).filter(
   (file) => !NOT_ABOUT_DATA.test(file) && !file.includes("sqlite"),
 );
 
-/** The whole domain takes seven minutes on PostgreSQL. `npm test` runs these there, and `npm run test:postgres` all. */
+/** CI has 30 minutes, so `npm test` runs only these on PostgreSQL, and `npm run test:postgres` all. */
 const CLOSE_TO_THE_DATABASE =
   /^lib\/(platform|access|models|proofs|insights|api|webhooks)\/|main-job|housekeeping|runs\/runs/;
 
@@ -33,7 +33,7 @@ const postgres = [
 ];
 
 const projects = [
-  { name: "sqlite", include: testFiles, exclude: mocking },
+  { name: "sqlite", include: testFiles, exclude: [...mocking, "**/postgres.test.ts"] },
   { name: "mocked", include: mocking, isolate: true },
   ...(findPostgres() ? postgres : []),
 ];

@@ -50,7 +50,7 @@ async function writers(reader: Reader, units: Unit[], pointer: Pointer): Promise
 }
 
 /** A text names a file by its whole path, by the end of it, or by a longer path that ends in it, as a stack trace does. */
-function matcherFor({ feedback, paths = [] }: Pointer): (path: string) => boolean {
+export function matcherFor({ feedback, paths = [] }: Pointer): (path: string) => boolean {
   const words = feedback.split(/[\s"'`()<>[\],;:!?*]+/).map((word) => word.replace(/\.$/, ""));
   const named = new Set([...paths, ...words]);
   const endings = new Set([...named].flatMap(endingsOf));

@@ -173,7 +173,8 @@ describe("settling", () => {
   it("charges the price that it reserved at, whatever the hour when the call ends", async () => {
     const call = { provider: testProvider({ baseUrl: "https://api.deepseek.com" }), model: "deepseek-chat" };
     const costs = new Set();
-    vi.useFakeTimers({ toFake: ["Date"], now: new Date("2027-01-02T00:00:00Z") });
+    // The time in an id never goes back, so the day lies ahead.
+    vi.useFakeTimers({ toFake: ["Date"], now: new Date("2100-01-04T00:00:00Z") });
     for (let hours = 0; hours < 24; hours += 1) {
       const goal = ceiling(null);
       const grant = await reserve([goal], call);

@@ -18,7 +18,7 @@ function useNewFolder() {
   Reflect.deleteProperty(globalThis, Symbol.for("reins.config"));
 }
 
-test.runIf(postgres)("a backup of PostgreSQL moves into another, which takes only the restored folder", async () => {
+test("a backup of PostgreSQL moves into another, which takes only the restored folder", async () => {
   const { id } = await createActor("admin");
   await checkIdentity("server");
   writeFileSync(keyPath("proof.key"), "the key");
