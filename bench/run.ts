@@ -60,6 +60,7 @@ confineToScratchFolder();
 const comparisons: Comparison[] = [];
 for (const load of picked) {
   for await (const comparison of (await load()).measure()) {
+    console.error(`${comparison.name}: ${comparison.reinsMs.toFixed(1)} against ${comparison.peerMs.toFixed(1)}`);
     comparisons.push(comparison);
   }
 }

@@ -1,5 +1,5 @@
 // Loaded into the server ahead of Reins. SIGUSR2 prints what the process has used, and SIGWINCH collects garbage first.
-import Database from "better-sqlite3";
+import { Database } from "../sqlite.mjs";
 
 const statement = Object.getPrototypeOf(new Database(":memory:").prepare("SELECT 1"));
 let queries = 0;

@@ -3,12 +3,13 @@ import assert from "node:assert/strict";
 import { createPrivateKey } from "node:crypto";
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import Database from "better-sqlite3";
+import type { Database as Connection } from "better-sqlite3";
 import { decodeTime, encodeTime } from "ulid";
 import { DAY_MS } from "@/lib/base/time-units";
 import { DATABASE_FILE } from "@/lib/platform/db/sqlite";
 import { keyPairOf } from "@/lib/proofs/envelope";
 import { openEnvelope, PROOF, signStatement } from "@/lib/proofs/statements";
+import { Database } from "../sqlite.mjs";
 
 type Row = Record<string, unknown>;
 
@@ -67,14 +68,14 @@ export function aged(text: string, ms: number): string {
   });
 }
 
-function inserter(database: Database.Database, table: string): (row: Row) => void {
+function inserter(database: Connection, table: string): (row: Row) => void {
   const columns = database.prepare(`SELECT * FROM "${table}"`).columns();
   const statement = database.prepare(`INSERT INTO "${table}" VALUES (${columns.map(({ name }) => `@${name}`)})`);
   return (row) => statement.run(row);
 }
 
 /** A proof states its run and its place in the chain, so the whole chain is signed anew. */
-function signChain(database: Database.Database, dataDir: string, ages: number[]): void {
+function signChain(database: Connection, dataDir: string, ages: number[]): void {
   const key = keyPairOf(createPrivateKey(readFileSync(path.join(dataDir, "keys/proof.key"))));
   const read = (where: string): string => {
     const rows = database.prepare<[], Row>(`SELECT * FROM Proof WHERE ${where} ORDER BY seq`).all();

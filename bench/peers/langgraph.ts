@@ -1,5 +1,4 @@
 import { setMaxListeners } from "node:events";
-import { createRequire } from "node:module";
 import path from "node:path";
 import { Annotation, Send, START, StateGraph } from "@langchain/langgraph";
 import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
@@ -7,10 +6,8 @@ import { newId } from "@/lib/base/ids";
 import { scratchFolder } from "@/lib/testing/repository";
 import { timed } from "../comparison";
 import { CONCURRENCY, type Engine, type Outputs, type Stages, type Task } from "../graph/stages";
+import { Database } from "../sqlite.mjs";
 import { ask } from "./ask";
-
-/** Reins's own build of the driver, so that both sides run the same SQLite. */
-const Database = createRequire(path.join(import.meta.dirname, "../../package.json"))("better-sqlite3");
 
 const State = Annotation.Root({
   outputs: Annotation<Outputs>({ reducer: (known, added) => ({ ...known, ...added }), default: () => ({}) }),
