@@ -50,6 +50,15 @@ export function Camera({ layout, selectedId, onFit }: CameraProps): null {
     }
   });
 
+  /** Collapsing shortens the tree, and the canvas with it, which can leave the view on nothing. */
+  const keepInSight = useEffectEvent((room: number, length: number) => {
+    const { y, zoom } = flow.getViewport();
+    const id = selectedId !== undefined && layout.spots.has(selectedId) ? selectedId : layout.spots.keys().next().value;
+    if (id !== undefined && (y > room - MARGIN || y + length * zoom < MARGIN)) {
+      reveal(id);
+    }
+  });
+
   useEffect(() => {
     if (isReady) {
       zoomTo(fit);
@@ -61,6 +70,12 @@ export function Camera({ layout, selectedId, onFit }: CameraProps): null {
       reveal(selectedId);
     }
   }, [isReady, selectedId]);
+
+  useEffect(() => {
+    if (isReady) {
+      keepInSight(height, layout.height);
+    }
+  }, [isReady, height, layout.height]);
 
   return null;
 }
