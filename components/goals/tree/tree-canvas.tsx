@@ -26,11 +26,12 @@ const DrawingContext = createContext<TreeCanvasProps | null>(null);
 
 function Toggle({ node, folding }: { node: TreeNode; folding: Folding }): ReactNode {
   const isCollapsed = folding.collapsed.has(node.id);
+  const hidden = isCollapsed && `+${walk(node).length - 1}`;
   return (
     <button
       type="button"
       tabIndex={-1}
-      aria-label={`${isCollapsed ? "Expand" : "Collapse"} ${node.unit.title}`}
+      aria-label={hidden ? `Expand ${node.unit.title}, ${hidden}` : `Collapse ${node.unit.title}`}
       onClick={() => folding.toggle(node)}
       className={clsx(
         "pointer-events-auto absolute top-1/2 left-full -ml-2.5 grid h-5 min-w-5 -translate-y-1/2 place-items-center",
@@ -38,7 +39,7 @@ function Toggle({ node, folding }: { node: TreeNode; folding: Folding }): ReactN
         isCollapsed && "px-1.5",
       )}
     >
-      {isCollapsed ? `+${walk(node).length - 1}` : <ChevronLeft className="size-3" />}
+      {hidden || <ChevronLeft className="size-3" />}
     </button>
   );
 }

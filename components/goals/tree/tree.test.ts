@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
   addProject,
@@ -165,8 +165,8 @@ describe("the layout", () => {
     return layOut(walk(growTree(records).top));
   }
 
-  test("lets no two nodes overlap, and the keys reach them all", () => {
-    fc.assert(
+  test("lets no two nodes overlap, and the keys reach them all", async () => {
+    await fc.assert(
       fc.property(links.map(unitsOf), (units) => {
         const layout = layoutOf(units, units);
         const spots = [...layout.spots.values()];
@@ -184,8 +184,8 @@ describe("the layout", () => {
     );
   });
 
-  test("moves no unit when something happens to a task", () => {
-    fc.assert(
+  test("moves no unit when something happens to a task", async () => {
+    await fc.assert(
       fc.property(links.map(unitsOf), (units) => {
         const tasks = units.filter(({ id }) => !units.some(({ parent_id }) => parent_id === id));
         const places = ({ spots }) => units.map(({ id }) => [spots.get(id).x, spots.get(id).y]);
