@@ -1,11 +1,11 @@
-FROM node:20-bookworm AS build
+FROM node:26-bookworm AS build
 WORKDIR /source
 COPY . .
 RUN npm run build && npm pack --pack-destination /tmp
 WORKDIR /opt/reins
-RUN npm init --yes && npm install --ignore-scripts /tmp/reins-*.tgz && npm rebuild better-sqlite3
+RUN npm init --yes && npm install --ignore-scripts /tmp/reins-*.tgz
 
-FROM node:20-bookworm-slim
+FROM node:26-bookworm-slim
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends bubblewrap ca-certificates git openssh-client \
   && rm -rf /var/lib/apt/lists/* \

@@ -19,7 +19,7 @@ export async function verifiedChain({ url, token }) {
 /** Every item of a list, page after page. */
 export async function all(api, route) {
   const items = [];
-  for (let cursor = ""; cursor !== null; ) {
+  for (let cursor = ""; cursor !== null;) {
     const page = await api.get(`${route}?limit=200${cursor && `&cursor=${cursor}`}`);
     items.push(...page.items);
     cursor = page.next_cursor;

@@ -5,7 +5,7 @@ import path from "node:path";
 /** Next also copies whatever a computed path in the code could mean, which can be the whole checkout. */
 const KEPT = [".next", "node_modules", "package.json", "server.js"];
 
-/** The one native addon. It is the package's one dependency, so npm builds it for the installing machine. */
+/** The one native addon. It is the package's one dependency, so npm brings the build for the installing machine. */
 const ADDON = "better-sqlite3";
 
 /** Native code for the image optimiser, which is off. */

@@ -12,7 +12,7 @@ await build({
   bundle: true,
   platform: "node",
   format: "esm",
-  target: "node20",
+  target: "node26",
   minifyWhitespace: true,
   define: { OPERATIONS: JSON.stringify(operationsIn(await describeApi(router))) },
   // The CommonJS packages in the bundle ask for Node's own modules by this name.

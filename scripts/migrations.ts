@@ -4,24 +4,18 @@ import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { isDeepStrictEqual } from "node:util";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
-import type { DiffTarget, SchemaEngine } from "@prisma/schema-engine-wasm";
+import { type DiffTarget, SchemaEngine } from "@prisma/schema-engine-wasm";
 import Database from "better-sqlite3";
 import { forPostgres } from "./postgres-schema.mjs";
 
 const SCHEMA = "prisma/schema.prisma";
 const MIGRATED_SCHEMA = "prisma/migrations/schema.snapshot";
-const ENGINE = "@prisma/schema-engine-wasm/schema_engine_bg";
 
 type Provider = "sqlite" | "postgresql";
 
 function folderOf(provider: Provider): string {
   return `prisma/migrations/${provider}`;
 }
-
-/** The package's entry imports its WebAssembly as a module, which Node 20 cannot do. */
-const bindings = await import(ENGINE);
-const code = readFileSync(new URL("schema_engine_bg.wasm", import.meta.resolve(ENGINE)));
-bindings.__wbg_set_wasm((await WebAssembly.instantiate(code, { "./schema_engine_bg.js": bindings })).instance.exports);
 
 /** From the schema in the file `earlier`, or from nothing, to the current one. */
 async function sqlFor(provider: Provider, earlier: string | null): Promise<string> {
@@ -33,7 +27,7 @@ async function sqlFor(provider: Provider, earlier: string | null): Promise<strin
     tag: "schemaDatamodel",
     files: [{ path: SCHEMA, content: read(file) }],
   });
-  const engine: SchemaEngine = await bindings.SchemaEngine.new(
+  const engine = await SchemaEngine.new(
     { datamodels: [[SCHEMA, read(SCHEMA)]] },
     () => {},
     bindMigrationAwareSqlAdapterFactory(adapter),

@@ -1,5 +1,5 @@
 // `generate` leaves a checkout ready for its tools, and `build` leaves it ready to serve.
-const OLDEST_NODE = "20.19";
+const OLDEST_NODE = "26";
 
 // Checked before anything is imported, since an older Node fails there with no word of why.
 if (process.versions.node.localeCompare(OLDEST_NODE, "en", { numeric: true }) < 0) {

@@ -1,5 +1,5 @@
 // The way from a fresh clone to a built app. Each step does those before it, and skips what is already done.
-import { spawnSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import path from "node:path";
 import { assembleServer } from "./assemble-server.mjs";
 import { root, run } from "./run.mjs";
@@ -13,14 +13,8 @@ const BUILDERS = ["scripts/steps.mjs", "scripts/assemble-server.mjs", "scripts/b
 /** @returns {Promise<void>} */
 async function install() {
   if (!isInstalled(root)) {
-    console.log("Installing packages. The first time, this takes a few minutes.");
+    console.log("Installing packages. The first time, this takes a minute or two.");
     await run(["npm", "ci", "--include=dev", "--no-audit", "--no-fund"]);
-  }
-  // The addon stops loading when Node moves to another major version.
-  const probe = spawnSync(process.execPath, ["-e", 'require("better-sqlite3")(":memory:")'], { cwd: root });
-  if (probe.status !== 0) {
-    console.log("Building SQLite for this version of Node.");
-    await run(["npm", "rebuild", "better-sqlite3", "--ignore-scripts=false"]);
   }
 }
 
@@ -43,6 +37,7 @@ export async function build() {
   await generate();
   await unlessCurrent({ root, inputs: [...SCHEMA, ...SOURCE, ...SETTINGS, ...BUILDERS], output: "dist" }, async () => {
     console.log("Building Reins. This happens once for each change to its code.");
+    rmSync(path.join(root, "dist"), { recursive: true, force: true });
     await run([process.execPath, "--import", "tsx", "scripts/build-cli.ts"]);
     await buildServer();
   });

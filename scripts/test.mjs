@@ -8,7 +8,7 @@ import { isInstalled } from "./stamps.mjs";
 import { findChromium, installSystemPackages } from "./system-packages.mjs";
 
 /** @typedef {{ passed: number, failed: number, skipped: number }} Tally */
-/** @typedef {import("vitest/reporters").JsonTestResults & import("@playwright/test/reporter").JSONReport} Report */
+/** @typedef {import("vitest/node").JsonTestResults & import("@playwright/test/reporter").JSONReport} Report */
 
 const reports = mkdtempSync(path.join(tmpdir(), "reins-reports-"));
 process.on("exit", () => rmSync(reports, { recursive: true, force: true }));

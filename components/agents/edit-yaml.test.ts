@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parse, parseDocument } from "yaml";
 import { editYaml, itemsAt, obstacleToEditing, openYaml, textAt } from "./edit-yaml";
@@ -16,10 +16,10 @@ describe("editing an agent's YAML from the form", () => {
     expect(editYaml(commented, ["max_turns"], 12)).toBe(commented.replace("50", "12"));
   });
 
-  it("reads back any text that was written, and keeps every comment", () => {
+  it("reads back any text that was written, and keeps every comment", async () => {
     const path = fc.constantFrom(["system_prompt"], ["llm", "model"], ["mission", "goal"]);
     const text = fc.string({ unit: fc.constantFrom(..."a1 \n\t#:-'\"|>{[,&*é😀"), minLength: 1 });
-    fc.assert(
+    await fc.assert(
       fc.property(path, text, (at, typed) => {
         const edited = editYaml(commented, at, typed);
         expect(parseDocument(edited).getIn(at)).toBe(typed);

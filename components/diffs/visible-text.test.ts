@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { visibleName, visiblePatch } from "./visible-text";
 
@@ -18,9 +18,9 @@ test("line endings show only where they differ", () => {
   expect(visiblePatch("@@ -1 +1 @@\n-a\r\n+// b\rrun()\r\n")).toBe("@@ -1 +1 @@\n-a\n+// b⟨U+000D⟩run()\n");
 });
 
-test("a patch keeps its lines, and no character that steers the text around it", () => {
+test("a patch keeps its lines, and no character that steers the text around it", async () => {
   const character = fc.oneof(fc.constantFrom("\n", "\r", "\u202e", "\u2066", "\u2028"), fc.string({ unit: "binary" }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: character }), (patch) => {
       const shown = visiblePatch(patch);
       expect(shown.split("\n")).toHaveLength(patch.split("\n").length);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { slug } from "@/lib/base/ids";
 import { idFromRepository } from "./id-from-repository";
@@ -14,8 +14,8 @@ describe("the id suggested for a repository", () => {
     expect(idFromRepository(repository)).toBe(id);
   });
 
-  it("is always empty or a valid id", () => {
-    fc.assert(
+  it("is always empty or a valid id", async () => {
+    await fc.assert(
       fc.property(fc.string({ maxLength: 200, size: "max" }), (repository) => {
         expect(() => slug.parse(idFromRepository(repository) || "empty")).not.toThrow();
       }),

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { arrange, CARD } from "./arrange";
 
@@ -10,9 +10,9 @@ const overlaps = (a, b) => Math.abs(a.x - b.x) < CARD.width && Math.abs(a.y - b.
 test.each([
   ["a small graph", 1, 12],
   ["a large graph", 201, 240],
-])("in %s no boxes overlap, and each comes after its dependencies", (_name, minLength, maxLength) => {
+])("in %s no boxes overlap, and each comes after its dependencies", async (_name, minLength, maxLength) => {
   const picks = fc.array(fc.array(fc.nat(), { maxLength: 2 }), { minLength, maxLength });
-  fc.assert(
+  await fc.assert(
     fc.property(picks, (lists) => {
       const boxes = boxesOf(lists.map((list, index) => (index === 0 ? [] : list.map((pick) => pick % index))));
       const { places } = arrange(boxes);

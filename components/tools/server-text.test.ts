@@ -1,11 +1,11 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { joinCommand, readPairs, splitCommand } from "./server-text";
 
-test("a command comes back from its line word for word", () => {
+test("a command comes back from its line word for word", async () => {
   expect(splitCommand(`npx  "my server" --name='a b' $HOME`)).toEqual(["npx", "my server", "--name=a b", "$HOME"]);
   const word = fc.string({ unit: fc.constantFrom("a", " ", "'", '"', "\\", "\n", "$") });
-  fc.assert(fc.property(fc.array(word), (words) => void expect(splitCommand(joinCommand(words))).toEqual(words)));
+  await fc.assert(fc.property(fc.array(word), (words) => void expect(splitCommand(joinCommand(words))).toEqual(words)));
 });
 
 test("a pair divides at its first separator, and a bad line is never repeated", () => {
@@ -15,8 +15,8 @@ test("a pair divides at its first separator, and a bad line is never repeated", 
   );
 });
 
-test("any value comes back from its pair", () => {
-  fc.assert(
+test("any value comes back from its pair", async () => {
+  await fc.assert(
     fc.property(
       fc.stringMatching(/^[A-Z][\w-]*$/),
       fc.string(),

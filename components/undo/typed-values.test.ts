@@ -1,11 +1,11 @@
 import { applyPatch } from "diff";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { textPatch } from "./text-patch";
 import { documentStep, faultIn, recordStep, toTyped } from "./typed-values";
 
-test("a value that is shown in the form and sent back is the same text", () => {
-  fc.assert(
+test("a value that is shown in the form and sent back is the same text", async () => {
+  await fc.assert(
     fc.property(fc.oneof(fc.json({ maxDepth: 2 }), fc.bigInt().map(String)), (json) => {
       expect(recordStep("ticket", new Map([["a", toTyped(json)]])).fields).toBe(`{"a":${json}}`);
     }),

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { can, role, roleNeeded, sharedRoles } from "./roles";
 
@@ -12,10 +12,10 @@ test.each([
   expect(sharedRoles(first, second)).toEqual(shared);
 });
 
-test("shared roles allow nothing that either side may not do", () => {
+test("shared roles allow nothing that either side may not do", async () => {
   const someRoles = fc.subarray(role.options);
   const permission = fc.constantFrom("read", "goals.write", "runs.write", "proposals.decide", "instance.manage");
-  fc.assert(
+  await fc.assert(
     fc.property(someRoles, someRoles, permission, (first, second, wanted) => {
       const allowedToBoth = can(first, wanted) && can(second, wanted);
       expect(allowedToBoth || !can(sharedRoles(first, second), wanted)).toBe(true);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { config } from "@/lib/platform/config";
 import { isCrossSite, sameSitePath } from "./same-site";
@@ -14,9 +14,9 @@ test.each(["", "https://a.test", "//a.test", "/\\a.test", "/\t/a.test", "/.//a.t
   },
 );
 
-test("no text leads to another site", () => {
+test("no text leads to another site", async () => {
   const unit = fc.constantFrom("/", "\\", ".", "..", "\t", "\n", "@", ":", "%2f", "%2e", "a.test", "site.invalid");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit }), (text) => {
       expect(new URL(sameSitePath(`/${text}`), "https://reins.test/sign-in").origin).toBe("https://reins.test");
     }),

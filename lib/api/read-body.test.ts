@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { nestsDeeperThan } from "@/lib/base/nesting";
 import { readBody } from "./read-body";
@@ -6,9 +6,9 @@ import { readBody } from "./read-body";
 const depthOf = (value) =>
   typeof value === "object" && value !== null ? 1 + Math.max(0, ...Object.values(value).map(depthOf)) : 0;
 
-test("the depth read from the text is the depth of the value, whatever its strings hold", () => {
+test("the depth read from the text is the depth of the value, whatever its strings hold", async () => {
   const stringUnit = fc.constantFrom("[", "]", "{", "}", '"', "\\", "a");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.jsonValue({ stringUnit, depthSize: "medium" }), fc.nat(4), (value, limit) => {
       expect(nestsDeeperThan(JSON.stringify(value), limit)).toBe(depthOf(value) > limit);
     }),

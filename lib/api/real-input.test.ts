@@ -1,5 +1,5 @@
 // What people bring, and what is too much, through each way into the server.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
 import { createToken } from "@/lib/access/tokens";
 import { limits } from "@/lib/base/limits";
@@ -183,7 +183,7 @@ test("no cursor makes a list fail", async () => {
     "/inbox",
   );
   await fc.assert(
-    fc.asyncProperty(lists, cursor, async (list, given) => {
+    fc.property(lists, cursor, async (list, given) => {
       const { status } = await send(handleRest, "GET", `/v1${list}?cursor=${encodeURIComponent(given)}`);
       expect([200, 400]).toContain(status);
     }),

@@ -1,7 +1,7 @@
 // One goal whose every text is hostile, followed into each place where the server or `reins` writes it.
 import { existsSync } from "node:fs";
 import path from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { beforeAll, expect, test, vi } from "vitest";
 import type { Actor } from "@/lib/access/actor";
 import { describeEvent } from "@/lib/cli/commands/describe-event";
@@ -105,7 +105,7 @@ test("a diff in a summary is not applied when the commit travels as a mail", asy
 test("git finds no trailer in any title and body", async () => {
   const piece = fc.constantFrom("Signed-off-by", "Key", ":", " ", "\t", "\n", "\n\n", "\r", "\0", "\u2028", "#", "---");
   const text = fc.array(piece).map((pieces) => pieces.join(""));
-  const property = fc.asyncProperty(text, text, async (title, body) => {
+  const property = fc.property(text, text, async (title, body) => {
     const input = commitMessage(`Title${title}`, body, [["Own", "yes"]]);
     expect(await git(["interpret-trailers", "--parse"], { input })).toBe("Own: yes");
   });
@@ -146,7 +146,7 @@ test("nothing that `reins` prints can act on a terminal", async () => {
 
 test("a download is named by its id, and no name can add to its header", async () => {
   expect((await reins.proposals.diff({ id: proposal.id })).name).toBe(`${proposal.id}.diff`);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: "binary" }), fc.constantFrom(...FILES), (start, end) => {
       const { headers } = asDownload(start + end, "text/csv", new ReadableStream());
       expect(new Headers(headers).get("content-disposition")).toMatch(/^attachment; filename="[\w.-]+"$/);

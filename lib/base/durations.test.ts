@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { duration, LONGEST_DURATION_MS, parseDuration, spellDuration } from "./durations";
 
@@ -21,13 +21,13 @@ test.each(["", "120", "1h30", "1,5h", "-2m", "0s", "2 months", "1:30", "about 2m
   },
 );
 
-test("every duration reads back as it was spelled", () => {
-  fc.assert(fc.property(fc.nat(LONGEST_DURATION_MS), (ms) => parseDuration(spellDuration(ms)) === ms));
+test("every duration reads back as it was spelled", async () => {
+  await fc.assert(fc.property(fc.nat(LONGEST_DURATION_MS), (ms) => parseDuration(spellDuration(ms)) === ms));
 });
 
-test("any spelling of hours, minutes and seconds is their sum, and any other text a number or nothing", () => {
+test("any spelling of hours, minutes and seconds is their sum, and any other text a number or nothing", async () => {
   const term = (...names) => fc.tuple(fc.nat(99), fc.constantFrom("", " "), fc.mixedCase(fc.constantFrom(...names)));
-  fc.assert(
+  await fc.assert(
     fc.property(term("h", "hours"), term("m", "min"), term("s", "sec"), fc.string(), (h, m, s, other) => {
       expect(parseDuration([h, m, s].map((parts) => parts.join("")).join(" "))).toBe(
         ((h[0] * 60 + m[0]) * 60 + s[0]) * 1000,

@@ -1,9 +1,9 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatUsd, toMicros, toUsd } from "./money";
 
-test("no micro-dollar is lost on the way to dollars and back", () => {
-  fc.assert(
+test("no micro-dollar is lost on the way to dollars and back", async () => {
+  await fc.assert(
     fc.property(fc.bigInt(0n, 10n ** 12n), (micros) => {
       expect(toMicros(toUsd(micros))).toBe(micros);
     }),

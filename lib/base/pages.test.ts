@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { db } from "@/lib/platform/db/connection";
 import { createActor, withDatabase } from "@/lib/testing/database";
@@ -36,8 +36,8 @@ test("a limit is read from a query string, within bounds", () => {
   }
 });
 
-test("a cursor leads on from its row, whatever the id, and the bare id that a person chose is no cursor", () => {
-  fc.assert(
+test("a cursor leads on from its row, whatever the id, and the bare id that a person chose is no cursor", async () => {
+  await fc.assert(
     fc.property(fc.string({ minLength: 1 }), (chosen) => {
       for (const id of [chosen, `after.${chosen}`, newId("goal")]) {
         const { next_cursor } = toPage([{ id }, { id: "next" }], { limit: 1 }, (row) => row);

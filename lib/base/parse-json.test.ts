@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseLooseJson } from "./parse-json";
 import { plainValue, TextFault } from "./written";
@@ -13,9 +13,9 @@ function attempt(parse, text) {
   }
 }
 
-test("any JSON reads as JSON.parse reads it, whatever lies between its lines", () => {
+test("any JSON reads as JSON.parse reads it, whatever lies between its lines", async () => {
   const gap = fc.constantFrom("\n", "\r\n", "\r", ' // a "b\n', " /* ] \n */", "# {\r", "\u00a0\t");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.jsonValue({ stringUnit: "binary" }), gap, (value, between) => {
       const json = JSON.stringify(value, null, 1);
       expect(read(json.replaceAll("\n", between))).toEqual(JSON.parse(json));
@@ -24,9 +24,9 @@ test("any JSON reads as JSON.parse reads it, whatever lies between its lines", (
   );
 });
 
-test("with no comment or trailing comma, it takes just what JSON.parse takes, and places each fault", () => {
+test("with no comment or trailing comma, it takes just what JSON.parse takes, and places each fault", async () => {
   const unit = fc.constantFrom(...'[[]]{},,:"\\-.e01 \n', '"a"', '"b":', "true", "null", "__proto__");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit, maxLength: 7 }), (text) => {
       const { value, error } = attempt(read, text);
       fc.pre(!/,\s*[\]}]/.test(text));

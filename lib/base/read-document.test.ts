@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { z } from "zod";
@@ -138,7 +138,7 @@ describe("hostile text", () => {
     expect(errorsIn("__proto__: {first: {}}")).toEqual(['Line 1: Unknown key "__proto__".']);
   });
 
-  test("gets a value or an error, and never throws", () => {
+  test("gets a value or an error, and never throws", async () => {
     const marks = fc.constantFrom(
       ..."[]{},:-?#|>'\"!%\n\t ",
       "&a ",
@@ -150,7 +150,7 @@ describe("hostile text", () => {
       "name: ",
       "1",
     );
-    fc.assert(
+    await fc.assert(
       fc.property(fc.string({ unit: marks, maxLength: 20 }), (text) => {
         const { value, errors } = read(text);
         expect(value === null).toBe(errors.length > 0);
@@ -165,8 +165,8 @@ test("anchors and merge keys mean what they do to the yaml package", () => {
   expect(readAny(text).value).toEqual(parse(text, { merge: true }));
 });
 
-test("any JSON value reads back from its YAML and from its JSON", () => {
-  fc.assert(
+test("any JSON value reads back from its YAML and from its JSON", async () => {
+  await fc.assert(
     fc.property(fc.json({ maxDepth: 4 }), (json) => {
       const value = JSON.parse(json);
       expect(readAny(json).value).toEqual(value);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { limits } from "./limits";
 import { clip, oneLine, prompt } from "./text";
@@ -9,8 +9,8 @@ test("clipping keeps both ends, and says how much it left out", () => {
   expect(clip("abcdefghij", 1)).toBe("\n[10 characters left out]\n");
 });
 
-test("clipping never leaves half a character", () => {
-  fc.assert(
+test("clipping never leaves half a character", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: "binary", maxLength: 40 }), fc.nat(20), (text, most) => {
       expect(clip(text, most).isWellFormed()).toBe(true);
     }),

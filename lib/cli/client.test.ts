@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { perform } from "./client";
 
@@ -22,7 +22,7 @@ test("a stream's events come out as they went in, wherever its chunks are cut", 
 
   const text = fc.string({ unit: fc.constantFrom(..."a\n\r\u2028é😀:", "data: ", "event: error") });
   await fc.assert(
-    fc.asyncProperty(fc.array(fc.record({ text })), fc.integer({ min: 5, max: 80 }), async (events, size) => {
+    fc.property(fc.array(fc.record({ text })), fc.integer({ min: 5, max: 80 }), async (events, size) => {
       const messages = events.map((event) => `: \n\nevent: message\nid: 1\ndata: ${JSON.stringify(event)}\n\n`);
       const bytes = Buffer.from(`${messages.join("")}event: error\ndata: {}\n\n`);
       chunks = Array.from({ length: bytes.length / size + 1 }, (_, n) => bytes.subarray(n * size, (n + 1) * size));

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { traverseContractProcedures } from "@orpc/server";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { describeApi } from "@/lib/api/openapi";
 import { router } from "@/lib/api/router";
@@ -105,7 +105,7 @@ describe("options become input", () => {
   it("any text and any plain number reach their fields as they were typed", async () => {
     const text = fc.string({ unit: "grapheme" }).filter((typed) => typed !== "-");
     await fc.assert(
-      fc.asyncProperty(text, fc.integer({ min: 0, max: 10 ** 9 }), async (name, thousandths) => {
+      fc.property(text, fc.integer({ min: 0, max: 10 ** 9 }), async (name, thousandths) => {
         const days = thousandths / 1000;
         const input = await inputOf("tokens.create", `--name=${name}`, "--expires-in-days", ` ${days} `);
         expect(input).toEqual({ name, expires_in_days: days });
@@ -145,8 +145,8 @@ describe("output", () => {
     unit: fc.oneof(fc.constantFrom(..."\u001b\u009b\r\n\u007f\u202e\\"), fc.string({ unit: "binary", maxLength: 1 })),
   });
 
-  it("no text can act on the terminal, and JSON keeps its meaning", () => {
-    fc.assert(
+  it("no text can act on the terminal, and JSON keeps its meaning", async () => {
+    await fc.assert(
       fc.property(anyText, (text) => {
         expect(printable(text).replace(/[\n\t]/g, "")).not.toMatch(/[\p{Cc}\u202e]/u);
         expect(JSON.parse(printable(JSON.stringify(text)))).toBe(text);
@@ -154,8 +154,8 @@ describe("output", () => {
     );
   });
 
-  it("a table keeps to its width and to a line for each row, and never cuts an id", () => {
-    fc.assert(
+  it("a table keeps to its width and to a line for each row, and never cuts an id", async () => {
+    await fc.assert(
       fc.property(fc.array(anyText, { minLength: 1 }), fc.integer({ min: 40, max: 200 }), (titles, width) => {
         const id = "goal_".padEnd(31, "0");
         const [, ...lines] = plain(
@@ -181,8 +181,8 @@ describe("output", () => {
   });
 });
 
-it("a repository is the same under each of its addresses", () => {
-  fc.assert(
+it("a repository is the same under each of its addresses", async () => {
+  await fc.assert(
     fc.property(fc.domain(), fc.stringMatching(/^\w[\w-]{0,9}\/\w[\w.-]{0,9}\w$/), (host, name) => {
       const addresses = [`https://me@${host}/${name}.git`, `git@${host}:${name}`, `ssh://git@${host}:22/${name}.git/`];
       expect(new Set(addresses.map(canonicalAddress))).toEqual(new Set([`${host}/${name}`.toLowerCase()]));

@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readLines } from "./read-lines";
 import { readRecords } from "./verify-records";
@@ -12,7 +12,7 @@ test("a file's records read back, on one line or laid out, wherever its chunks a
     fc.integer({ min: 7, max: 99 }),
   );
   await fc.assert(
-    fc.asyncProperty(fc.array(record, { maxLength: 3 }), layout, async (records, [indent, ending, size]) => {
+    fc.property(fc.array(record, { maxLength: 3 }), layout, async (records, [indent, ending, size]) => {
       const texts = records.map((one) => JSON.stringify(one, null, indent));
       const bytes = Buffer.from(texts.join("\n").replaceAll("\n", ending));
       const chunks = Array.from({ length: bytes.length / size + 1 }, (_, n) =>

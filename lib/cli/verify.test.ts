@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { execa } from "execa";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { attest } from "@/lib/proofs/attest";
 import { keyPairOf } from "@/lib/proofs/envelope";
@@ -194,7 +194,7 @@ describe("tampering", () => {
       fc.shuffledSubarray(chain, { minLength: 4 }),
     );
     await fc.assert(
-      fc.asyncProperty(change, async (lines) => {
+      fc.property(change, async (lines) => {
         expect((await checked(lines)).exitCode).toBe(lines.join() === chain.join() ? 0 : 1);
       }),
       { numRuns: 300 },

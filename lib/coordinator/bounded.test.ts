@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { limits } from "@/lib/base/limits";
 import {
@@ -134,7 +134,7 @@ it("every goal ends or waits with a reason, within its bounds, and every signal 
     const runs = (await reins.runs.list({ goal_id: id, limit: 200 })).items;
     expect((await reins.proofs.list({ goal_id: id, limit: 200 })).items).toHaveLength(runs.length);
   };
-  await fc.assert(fc.asyncProperty(scenario, check), {
+  await fc.assert(fc.property(scenario, check), {
     numRuns: Number(process.env.PROPERTY_RUNS ?? 25),
     endOnFailure: true,
   });

@@ -1,9 +1,9 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { readTaskList } from "./read-task-list";
 
-test("any tasks read back from each way of saving them", () => {
+test("any tasks read back from each way of saving them", async () => {
   const text = fc
     .string({ unit: fc.constantFrom(..."a1 \n#:-'\"\\é要", "//", "/*", "```") })
     .map((rest) => `Do ${rest}`);
@@ -11,7 +11,7 @@ test("any tasks read back from each way of saving them", () => {
     fc.record({ id: fc.stringMatching(/^[\w.]{1,5}$/), prompt: text, depends_on: fc.constant([]) }),
     { minLength: 1, maxLength: 3 },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(list, (tasks) => {
       const [json, yaml] = [JSON.stringify(tasks, null, "\t"), stringify(tasks)];
       const saved = [

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { limits } from "@/lib/base/limits";
 import { findCycle } from "./task-graph";
@@ -10,8 +10,8 @@ const graphs = fc
     lists.map((list, index) => ({ id: `t${index}`, depends_on: list.map((other) => `t${other % lists.length}`) })),
   );
 
-it("finds a real cycle in exactly the graphs that cannot be run", () => {
-  fc.assert(
+it("finds a real cycle in exactly the graphs that cannot be run", async () => {
+  await fc.assert(
     fc.property(graphs, (graph) => {
       const done = new Set();
       for (const task of graph.flatMap(() => graph)) {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { ulid } from "ulid";
 import { expect, test } from "vitest";
 import { db } from "@/lib/platform/db/connection";
@@ -150,8 +150,8 @@ test("a period reads each of its own rows once, and none from the day before or 
   expect(period.days.map(dayOf)).toEqual(["2024-02-29", "2024-03-01"]);
 });
 
-test("at least half of the waits lie on each side of the median", () => {
-  fc.assert(
+test("at least half of the waits lie on each side of the median", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.nat(), { minLength: 1 }), (waits) => {
       const tally = new Tally();
       for (const ms of waits) {

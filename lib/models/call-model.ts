@@ -1,4 +1,4 @@
-import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
+import type { LanguageModelV4CallOptions } from "@ai-sdk/provider";
 import { limits } from "@/lib/base/limits";
 import { withUniqueCallIds } from "./call-ids";
 import { type Connection, connectionTo, dialects } from "./dialects";
@@ -59,7 +59,7 @@ async function streamReply(request: ModelRequest, kind: ProviderKind): Promise<M
   }
 }
 
-function toOptions(request: ModelRequest, kind: ProviderKind): LanguageModelV3CallOptions {
+function toOptions(request: ModelRequest, kind: ProviderKind): LanguageModelV4CallOptions {
   const { options, toolOptions } = dialects[kind];
   return {
     prompt: toPrompt(request.system, request.messages),

@@ -1,4 +1,4 @@
-import type { LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
+import type { LanguageModelV4, LanguageModelV4CallOptions } from "@ai-sdk/provider";
 import { z } from "zod";
 import type { Provider } from "./provider";
 import type { ProviderKind } from "./schema";
@@ -9,8 +9,8 @@ export type Connection = { baseURL: string; apiKey: string; fetch: typeof fetch 
 /** What differs from one kind of provider to the next. An SDK is loaded when its kind is first called. */
 type Dialect = {
   defaultUrl: string;
-  open(connection: Connection, model: string): Promise<LanguageModelV3>;
-  options?(model: string): Pick<LanguageModelV3CallOptions, "providerOptions" | "includeRawChunks">;
+  open(connection: Connection, model: string): Promise<LanguageModelV4>;
+  options?(model: string): Pick<LanguageModelV4CallOptions, "providerOptions" | "includeRawChunks">;
   toolOptions?: { strict: boolean };
   listing: { path: string; headers(apiKey: string): Record<string, string>; ids: z.ZodType<string[]> };
 };
@@ -61,9 +61,9 @@ export const dialects: Record<ProviderKind, Dialect> = {
   google: {
     defaultUrl: "https://generativelanguage.googleapis.com/v1beta",
     async open(connection, model) {
-      const { createGoogleGenerativeAI } = await import("@ai-sdk/google");
+      const { createGoogle } = await import("@ai-sdk/google");
       // The SDK puts the model into the URL as it is.
-      return createGoogleGenerativeAI(connection)(encodeURIComponent(bareName(model).toWellFormed()));
+      return createGoogle(connection)(encodeURIComponent(bareName(model).toWellFormed()));
     },
     listing: {
       path: "/models?pageSize=1000",

@@ -1,5 +1,5 @@
 import { calcPrice } from "@pydantic/genai-prices";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { beforeAll, expect, it, vi } from "vitest";
 import { testProvider } from "@/lib/testing/model-server/provider";
 import { affordableOutput, costOf, priceOf, worstCase, worstMicros } from "./prices";
@@ -28,8 +28,8 @@ const listed = fc.constantFrom(
   ["perplexity", "sonar", { baseUrl: "https://api.perplexity.ai" }],
 );
 
-it("agrees with the price table's own sums, rounded up to a micro-dollar", () => {
-  fc.assert(
+it("agrees with the price table's own sums, rounded up to a micro-dollar", async () => {
+  await fc.assert(
     fc.property(listed, anyUsage, ([providerId, model, fields], usage) => {
       const exact = calcPrice(usage, model, { providerId }).total_price * 1e6;
       const excess = Number(costOf(priceOf(testProvider(fields), model), usage)) - exact;
@@ -39,8 +39,8 @@ it("agrees with the price table's own sums, rounded up to a micro-dollar", () =>
   );
 });
 
-it("has a worst case that no split of the tokens exceeds", () => {
-  fc.assert(
+it("has a worst case that no split of the tokens exceeds", async () => {
+  await fc.assert(
     fc.property(listed, anyUsage, tokens, ([, model, fields], usage, slack) => {
       const price = priceOf(testProvider(fields), model);
       const worst = worstCase(price, usage.input_tokens + slack);
@@ -49,8 +49,8 @@ it("has a worst case that no split of the tokens exceeds", () => {
   );
 });
 
-it("finds the most output that a sum pays for", () => {
-  fc.assert(
+it("finds the most output that a sum pays for", async () => {
+  await fc.assert(
     fc.property(listed, tokens, fc.bigInt(0n, 10_000_000n), ([, model, fields], input, spare) => {
       const worst = worstCase(priceOf(testProvider(fields), model), input);
       const micros = worstMicros(worst, 0) + spare;

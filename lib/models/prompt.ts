@@ -1,9 +1,9 @@
-import type { LanguageModelV3Message, LanguageModelV3ToolResultPart } from "@ai-sdk/provider";
+import type { LanguageModelV4Message, LanguageModelV4ToolResultPart } from "@ai-sdk/provider";
 import { z } from "zod";
 import { maskSecrets } from "@/lib/platform/masking";
 import type { Message, ReplyPart, ToolCall } from "./messages";
 
-type AssistantPart = Extract<LanguageModelV3Message, { role: "assistant" }>["content"][number];
+type AssistantPart = Extract<LanguageModelV4Message, { role: "assistant" }>["content"][number];
 type ToolResult = Extract<Message, { role: "tool" }>;
 
 const CACHE_MARK = { anthropic: { cacheControl: { type: "ephemeral" } } };
@@ -14,10 +14,10 @@ const jsonObject = z.record(z.string(), z.unknown());
  * Turns a stored conversation into one that every provider accepts: no empty message, every call with an object
  * for its input and a result after it. A message always turns out the same, so cached prefixes stay valid.
  */
-export function toPrompt(system: string, messages: readonly Message[]): LanguageModelV3Message[] {
-  const opening: LanguageModelV3Message[] =
+export function toPrompt(system: string, messages: readonly Message[]): LanguageModelV4Message[] {
+  const opening: LanguageModelV4Message[] =
     system.trim() === "" ? [] : [{ role: "system", content: outgoing(system), providerOptions: CACHE_MARK }];
-  const turns = messages.flatMap((message, index): LanguageModelV3Message[] => {
+  const turns = messages.flatMap((message, index): LanguageModelV4Message[] => {
     switch (message.role) {
       case "user":
         return [{ role: "user", content: [{ type: "text", text: outgoing(message.text) }] }];
@@ -34,7 +34,7 @@ export function toPrompt(system: string, messages: readonly Message[]): Language
  * The mark on the last message writes the cache. The one where the previous call ended reads it, however many
  * blocks have come since: Anthropic itself looks back only twenty.
  */
-function markForCache(turns: LanguageModelV3Message[]): LanguageModelV3Message[] {
+function markForCache(turns: LanguageModelV4Message[]): LanguageModelV4Message[] {
   const marked = [turns.findLastIndex((turn) => turn.role === "assistant") - 1, turns.length - 1];
   return turns.map((turn, index) => (marked.includes(index) ? { ...turn, providerOptions: CACHE_MARK } : turn));
 }
@@ -50,13 +50,13 @@ function resultsAfter(messages: readonly Message[], index: number): Map<string, 
   }
 }
 
-function toExchange(parts: ReplyPart[], results: Map<string, ToolResult>): LanguageModelV3Message[] {
+function toExchange(parts: ReplyPart[], results: Map<string, ToolResult>): LanguageModelV4Message[] {
   const content = parts.filter((part) => part.type !== "text" || part.text.trim() !== "").map(toAssistantPart);
   if (!content.some((part) => part.type !== "reasoning")) {
     content.push({ type: "text", text: outgoing("") });
   }
   const answers = parts.filter((part) => part.type === "tool_call").map((call) => toResult(call, results.get(call.id)));
-  const reply: LanguageModelV3Message = { role: "assistant", content };
+  const reply: LanguageModelV4Message = { role: "assistant", content };
   return answers.length === 0 ? [reply] : [reply, { role: "tool", content: answers }];
 }
 
@@ -73,7 +73,7 @@ function toAssistantPart(part: ReplyPart): AssistantPart {
   }
 }
 
-function toResult(call: ToolCall, result: ToolResult | undefined): LanguageModelV3ToolResultPart {
+function toResult(call: ToolCall, result: ToolResult | undefined): LanguageModelV4ToolResultPart {
   const { text, failed } = result ?? { text: "This call was not run.", failed: true };
   return {
     type: "tool-result",

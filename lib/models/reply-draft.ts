@@ -1,15 +1,15 @@
 import type {
-  LanguageModelV3FinishReason,
-  LanguageModelV3StreamPart,
-  LanguageModelV3Usage,
-  SharedV3ProviderMetadata,
+  LanguageModelV4FinishReason,
+  LanguageModelV4StreamPart,
+  LanguageModelV4Usage,
+  SharedV4ProviderMetadata,
 } from "@ai-sdk/provider";
 import { z } from "zod";
 import type { ModelReply, ModelRequest } from "./exchange";
 import { type ReplyPart, replyPart, type Usage, usage } from "./messages";
 
-type Finish = Extract<LanguageModelV3StreamPart, { type: "finish" }>;
-type Block = { type: "text" | "reasoning"; text: string; metadata?: SharedV3ProviderMetadata | undefined };
+type Finish = Extract<LanguageModelV4StreamPart, { type: "finish" }>;
+type Block = { type: "text" | "reasoning"; text: string; metadata?: SharedV4ProviderMetadata | undefined };
 type Call = { type: "tool_call"; id: string; name: string; input: string; metadata?: Block["metadata"] };
 
 /** The SDK's names, then those of compatible servers that it passes on as "other". Any other ending is no reply. */
@@ -43,7 +43,7 @@ export class ReplyDraft {
 
   constructor(private readonly request: ModelRequest) {}
 
-  add(part: LanguageModelV3StreamPart): void {
+  add(part: LanguageModelV4StreamPart): void {
     switch (part.type) {
       case "text-start":
       case "text-delta":
@@ -117,7 +117,7 @@ function toStored(part: Block | Call): ReplyPart {
   return replyPart.parse(JSON.parse(JSON.stringify(part)));
 }
 
-function toFinish({ unified, raw }: LanguageModelV3FinishReason): ModelReply["finish"] {
+function toFinish({ unified, raw }: LanguageModelV4FinishReason): ModelReply["finish"] {
   const finish = finishes.get(unified) ?? finishes.get(raw);
   if (!finish) {
     throw new Error(raw ? `The model stopped with "${raw}".` : "The stream ended without a finish reason.");
@@ -126,7 +126,7 @@ function toFinish({ unified, raw }: LanguageModelV3FinishReason): ModelReply["fi
 }
 
 /** No real call uses nothing, so zeros are a server's way of not saying. */
-function toUsage(reported: LanguageModelV3Usage, { provider }: ModelRequest): Usage | null {
+function toUsage(reported: LanguageModelV4Usage, { provider }: ModelRequest): Usage | null {
   const { data } = usage.safeParse({
     input_tokens: reported.inputTokens.total,
     output_tokens: provider.kind === "openai_compatible" ? chatOutput(reported) : reported.outputTokens.total,
@@ -137,7 +137,7 @@ function toUsage(reported: LanguageModelV3Usage, { provider }: ModelRequest): Us
 }
 
 /** The SDK reads a missing count as zero. And some servers count reasoning, which they bill, only in the total. */
-function chatOutput({ raw }: LanguageModelV3Usage): number | undefined {
+function chatOutput({ raw }: LanguageModelV4Usage): number | undefined {
   const { prompt_tokens: input, completion_tokens: output, total_tokens: total } = chatUsage.parse(raw ?? {});
   if (typeof input !== "number" || typeof output !== "number") {
     return undefined;

@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { dataPath } from "./config";
 import { deriveKey, seal, unseal } from "./secrets";
 
-test("whatever is sealed comes back, and never seals the same way twice", () => {
-  fc.assert(
+test("whatever is sealed comes back, and never seals the same way twice", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: "grapheme" }), (text) => {
       expect(unseal(seal(text))).toBe(text);
       expect(seal(text)).not.toBe(seal(text));

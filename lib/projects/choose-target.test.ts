@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { createRepository } from "@/lib/testing/repository";
 import { chooseTarget } from "./choose-target";
@@ -12,7 +12,7 @@ test("a branch is found under any name that git allows", async () => {
   });
   let count = 0;
   await fc.assert(
-    fc.asyncProperty(name, async (ending) => {
+    fc.property(name, async (ending) => {
       count += 1;
       const branch = `b${count}${ending}`;
       repository.git("checkout", "--quiet", "-b", branch);

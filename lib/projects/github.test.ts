@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { maskSecrets } from "@/lib/platform/masking";
 import { chooseGitHub, tokenCredentials } from "./github";
@@ -45,8 +45,8 @@ test.each([
   expect(error.issues[0].path).toEqual(["github", ...Object.keys(github)]);
 });
 
-test("every form of a clone URL names the same repository", () => {
-  fc.assert(
+test("every form of a clone URL names the same repository", async () => {
+  await fc.assert(
     fc.property(
       fc.stringMatching(/^\w[\w-]{0,9}\/\w[\w.-]{0,9}\w$/),
       fc.constantFrom("", ".git", ".git/"),

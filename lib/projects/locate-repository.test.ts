@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { credentialEnvironment } from "./credentials";
 import { locateRepository } from "./locate-repository";
@@ -39,7 +39,7 @@ test("any text is refused by name, or gives an address that git takes for no opt
   const start = fc.constantFrom("", "https://", "ssh://", "git://", "git@", "ext::", "-");
   const rest = fc.string({ unit: fc.constantFrom(..."aa::/@-.%[ \n", "%0a", "%2d", "host"), maxLength: 8 });
   await fc.assert(
-    fc.asyncProperty(start, rest, async (first, second) => {
+    fc.property(start, rest, async (first, second) => {
       fc.pre(!(first + second).startsWith("/"));
       const outcome = await locateRepository(first + second).catch((error) => error);
       if (outcome instanceof Error) {
@@ -55,7 +55,7 @@ test("any text is refused by name, or gives an address that git takes for no opt
 test("any user name and password reach git as they were before they were put in a URL", async () => {
   const part = fc.string({ unit: fc.constantFrom(..."a:@/%#? +é"), minLength: 1, maxLength: 4 });
   await fc.assert(
-    fc.asyncProperty(part, part, async (user, password) => {
+    fc.property(part, part, async (user, password) => {
       const typed = `https://${encodeURIComponent(user)}:${encodeURIComponent(password)}@example.com/app.git`;
       const { repository, credentials } = await locateRepository(typed);
       expect(repository).toBe("https://example.com/app.git");

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readDefinition } from "@/lib/agents/read-definition";
 import { limits } from "@/lib/base/limits";
@@ -37,8 +37,8 @@ describe("the verdict", () => {
     expect(judge(observed(facts))).toMatchObject({ outcome, verification });
   });
 
-  test("is never verified with a business outcome, whatever the model says", () => {
-    fc.assert(
+  test("is never verified with a business outcome, whatever the model says", async () => {
+    await fc.assert(
       fc.property(fc.string(), (said) => {
         const facts = { mission: { acceptance: [claim] }, output: `Sales rose ${said}` };
         expect(judge(observed(facts)).verification).toBe("unverified");

@@ -1,6 +1,6 @@
 import { createHash, verify } from "node:crypto";
 import { call } from "@orpc/server";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { limits } from "@/lib/base/limits";
 import { db } from "@/lib/platform/db/connection";
@@ -122,7 +122,7 @@ test("whatever a model writes or reports ends in a valid proof", async () => {
     { type: "output_json_schema", schema: { additionalProperties: { type: "null" } } },
   ];
   await fc.assert(
-    fc.asyncProperty(written, written, fc.double(), async (output, tool, count) => {
+    fc.property(written, written, fc.double(), async (output, tool, count) => {
       const calls = [called(tool, { input: output, result: output, status: "denied" })];
       const mission = { acceptance, limits: { allowed_tools: [] } };
       const tokens = { input: count, output: Number.POSITIVE_INFINITY };

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { db } from "@/lib/platform/db/connection";
 import { withDatabase } from "@/lib/testing/database";
@@ -42,9 +42,9 @@ test.each([
   expect(interval).toEqual([expect.closeTo(low, 4), expect.closeTo(high, 4)]);
 });
 
-test("the interval holds the score, and an unverified run never raises it", () => {
+test("the interval holds the score, and an unverified run never raises it", async () => {
   const count = fc.nat(100_000);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.record({ verified: count, failed: count, unverified: count }), (counts) => {
       const { score, interval } = reliabilityFrom(counts);
       const rising = [0, interval[0], score, interval[1], 1];

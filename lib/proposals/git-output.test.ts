@@ -1,5 +1,5 @@
 // Each reader of git's output, held to what was put into a real repository under awkward names.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { layoutOf } from "@/lib/projects/workspaces/layout";
 import { createRepository } from "@/lib/testing/repository";
@@ -33,7 +33,7 @@ function written(given, ending = "") {
 
 test("a commit's files, counts, patches and added lines are those that were written", async () => {
   await fc.assert(
-    fc.asyncProperty(files, name, async (given, renamed) => {
+    fc.property(files, name, async (given, renamed) => {
       const repository = createRepository({ old: "Kept as it is.\n" });
       const [store, base] = [`${repository.path}/.git`, repository.git("rev-parse", "HEAD")];
       repository.git("mv", "old", `new${renamed}`);
@@ -60,7 +60,7 @@ test("a commit's files, counts, patches and added lines are those that were writ
 
 test("a merge names each file that both sides changed, and gives each side's version", async () => {
   await fc.assert(
-    fc.asyncProperty(files, async (given) => {
+    fc.property(files, async (given) => {
       const repository = createRepository(written(given));
       const baseCommit = repository.git("rev-parse", "HEAD");
       const tip = repository.commit(written(given, "Theirs\n"));
@@ -92,7 +92,7 @@ test("a file is generated just where git's own reading of .gitattributes says so
   const repository = createRepository();
   let count = 0;
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.array(fc.tuple(pattern, state), { minLength: 2, maxLength: 5 }),
       fc.constantFrom("\n", "\r\n"),
       async (lines, ending) => {

@@ -25,7 +25,7 @@ test("following the notes reads all of a long file, each line once", async () =>
   const lines = Array.from({ length: 9000 }, (_, index) => `line number ${index}`);
   repository.write({ long: lines.join("\n") });
   const seen = [];
-  for (let offset = 1; offset > 0; ) {
+  for (let offset = 1; offset > 0;) {
     const part = await read({ path: "long", offset });
     expect(part.length).toBeLessThanOrEqual(limits.toolResultChars);
     seen.push(...part.split("\n").slice(0, -1));

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { replaceText } from "./replace-text";
 
@@ -35,11 +35,11 @@ test("a result past the limit is refused before it is built", () => {
   expect(() => replace("x".repeat(100_000), "x", "y".repeat(100_000), true)).toThrow("limit of 10 MB");
 });
 
-test("all bytes around a match stay, whatever they are", () => {
+test("all bytes around a match stay, whatever they are", async () => {
   const bytes = fc
     .array(fc.constantFrom(0x0d, 0x0a, 0x61, 0xe9, 0xff, 0xef, 0xbb, 0xbf))
     .map((list) => Buffer.from(list));
-  fc.assert(
+  await fc.assert(
     fc.property(bytes, bytes, fc.string(), (before, after, newText) => {
       const around = (text: string) => Buffer.concat([before, Buffer.from(text), after]);
       expect(replaceText(around("<öld>"), { oldText: "<öld>", newText, all: false }).bytes).toEqual(around(newText));
@@ -47,10 +47,10 @@ test("all bytes around a match stay, whatever they are", () => {
   );
 });
 
-test("editing a CRLF file is editing its LF twin", () => {
+test("editing a CRLF file is editing its LF twin", async () => {
   const text = (minLength: number) => fc.string({ unit: fc.constantFrom("a", "b", "\n"), minLength });
   const crlf = (lf: string) => lf.replaceAll("\n", "\r\n");
-  fc.assert(
+  await fc.assert(
     fc.property(text(0), text(1), text(0), (start, oldText, newText) => {
       fc.pre(oldText !== newText);
       const file = `${start}${oldText}\n`;

@@ -1,5 +1,5 @@
 import { rmSync, writeFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { limits } from "@/lib/base/limits";
 import { rememberSecret } from "@/lib/platform/masking";
@@ -92,7 +92,7 @@ test("a search that git never finishes ends at the time limit, or on cancel", as
 test("a match is shown at its file and line, whatever the file is called", async () => {
   const name = fc.string({ unit: fc.constantFrom(...'a:1 \n"*-é'), minLength: 1, maxLength: 5 });
   await fc.assert(
-    fc.asyncProperty(fc.dictionary(name, fc.nat(20), { minKeys: 8 }), async (places) => {
+    fc.property(fc.dictionary(name, fc.nat(20), { minKeys: 8 }), async (places) => {
       const entries = Object.entries(places);
       const named = createToolRepository(
         Object.fromEntries(entries.map(([file, above]) => [file, `${"\n".repeat(above)}2:pin`])),

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import path from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createToolRepository } from "@/lib/testing/file-tools";
 import { scratchFolder } from "@/lib/testing/repository";
@@ -82,7 +82,7 @@ test("a NUL in a path is refused by name", async () => {
 test("an accepted path is inside the workspace, and is where the kernel would go", async () => {
   const name = fc.constantFrom("..", ".", "src", "deep", "a.txt", "alias", "absolute-alias", "to-folder", "chain");
   await fc.assert(
-    fc.asyncProperty(fc.array(name, { minLength: 1, maxLength: 5 }), async (names) => {
+    fc.property(fc.array(name, { minLength: 1, maxLength: 5 }), async (names) => {
       const given = names.join("/");
       const accepted = await confinePath(repository.path, given).catch(() => undefined);
       const real = await realpath(`${repository.path}/${given}`).catch(() => undefined);

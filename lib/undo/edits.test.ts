@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { limits } from "@/lib/base/limits";
 import { ChangeStepStatus } from "@/prisma/generated/enums";
@@ -25,8 +25,8 @@ test("a document is compared as text, even when it looks like JSON", () => {
   expect(isSame(null, "1.0", "1")).toBe(false);
 });
 
-test("any value and any integer comes out as it went in", () => {
-  fc.assert(
+test("any value and any integer comes out as it went in", async () => {
+  await fc.assert(
     fc.property(fc.json({ maxDepth: 3 }), fc.bigInt(), (json, integer) => {
       const texts = fieldTexts(parseObject(`{"value":${json},"integer":${integer}}`));
       expect([...texts.values()]).toEqual([json, String(integer)]);
@@ -40,8 +40,8 @@ test("fields that no resource could hold are refused before they are parsed", ()
   expect(() => fieldTexts(fields)).toThrow("resource limit of 1 MB");
 });
 
-test("a patch's pointer leads to its own field, whatever the field is called", () => {
-  fc.assert(
+test("a patch's pointer leads to its own field, whatever the field is called", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...'~/01a"\\') }), (field) => {
       const [{ path }] = JSON.parse(jsonPatch([{ field, before: null, after: "1" }]));
       const steps = path.split("/").map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
@@ -77,9 +77,9 @@ test("a patch adds, replaces and removes, and escapes its paths", () => {
   ]);
 });
 
-test("a change is applied only when every step is, and one in doubt can only be reconciled", () => {
+test("a change is applied only when every step is, and one in doubt can only be reconciled", async () => {
   const anyStep = fc.record({ status: fc.constantFrom(...Object.values(ChangeStepStatus)) });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(anyStep, { minLength: 1, maxLength: 4 }), (steps) => {
       const status = statusOf(steps);
       const inDoubt = steps.some((step) => ["writing", "uncertain"].includes(step.status));

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { openRepository, scratchFolder } from "@/lib/testing/repository";
 import { firstMarkerLine, fromStored, hunksIn, take, toEditor, toStored } from "./hunks";
@@ -24,14 +24,14 @@ function takeAll(texts, ...sides) {
 }
 
 describe("taking a side", () => {
-  it("gives that side byte for byte, whatever its line endings", () => {
+  it("gives that side byte for byte, whatever its line endings", async () => {
     const lines = (word) =>
       fc.array(fc.constantFrom(word, `${word} too`, `${word}\rsplit`), { minLength: 1, maxLength: 3 });
     const file = (word) =>
       fc
         .tuple(lines(word), fc.constantFrom("\n", "\r\n"), fc.boolean())
         .map(([words, ending, isEnded]) => words.join(ending) + (isEnded ? ending : ""));
-    fc.assert(
+    await fc.assert(
       fc.property(file("base"), file("theirs"), file("ours"), (base, branch, proposal) => {
         const texts = conflictOf(base, branch, proposal);
         expect([takeAll(texts, "branch"), takeAll(texts, "proposal")]).toEqual([branch, proposal]);

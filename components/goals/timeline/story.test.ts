@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { narrow, tell, UNTOLD } from "./story";
 
@@ -37,8 +37,8 @@ test("a step knows the one before it, even one that was folded away", () => {
   expect(whole.beats.filter(({ type }) => type === "run.step").map(({ after }) => after)).toEqual([undefined, "3"]);
 });
 
-test("the story is the same however its events are paged or repeated", () => {
-  fc.assert(
+test("the story is the same however its events are paged or repeated", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.tuple(fc.nat(5), fc.nat(5))), (pages) => {
       const read = (story, [again, more]) =>
         tell(story, EVENTS.slice(Math.max(0, story.seq - again), story.seq + more));

@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import path from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
 import { limits } from "@/lib/base/limits";
 import { compareForks } from "@/lib/sample/stories/compare-forks";
@@ -50,8 +50,8 @@ describe("a stated confidence", () => {
     expect(readClaim(reply)).toEqual({ summary, confidence });
   });
 
-  it("is read from the last line, whatever comes before it", () => {
-    fc.assert(
+  it("is read from the last line, whatever comes before it", async () => {
+    await fc.assert(
       fc.property(fc.string(), fc.integer({ min: 0, max: 100 }), (text, confidence) => {
         expect(readClaim(`${text}\nConfidence: ${confidence}%`)).toEqual({ summary: text.trim(), confidence });
       }),

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
 import { limits } from "@/lib/base/limits";
 import { HOUR_MS } from "@/lib/base/time-units";
@@ -205,10 +205,10 @@ it("with no recipient, only a changed record makes the keeper look", () => {
   expect(looks(true)).toEqual([true, false, true, true]);
 });
 
-it("an item is told once for each stay in the inbox, and a countdown at the first look", () => {
+it("an item is told once for each stay in the inbox, and a countdown at the first look", async () => {
   const item = fc.nat(8).map((id) => ({ id: `${id}`, kind: id < 3 ? "countdown" : "review", apply_at: null }));
   const look = fc.record({ open: fc.uniqueArray(item, { selector: keyOf }), isQuiet: fc.boolean() });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(look), (looks) => {
       let told = [];
       let times = new Map();

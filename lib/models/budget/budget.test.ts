@@ -1,6 +1,6 @@
 import { getEventListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { newId } from "@/lib/base/ids";
 import { db } from "@/lib/platform/db/connection";
@@ -298,7 +298,7 @@ describe("calls that use their whole allowance", () => {
       }
     }
 
-    const property = fc.asyncProperty(fc.scheduler(), maxima, calls, async (scheduler, most, plan) => {
+    const property = fc.property(fc.scheduler(), maxima, calls, async (scheduler, most, plan) => {
       const [goal, ...units] = most.map((micros) => ceiling(micros));
       const running = Promise.all(plan.map((call) => spendAll(scheduler, [goal, units[call.unit]], call)));
       await scheduler.waitFor(running, afterTransactions);

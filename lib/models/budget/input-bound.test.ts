@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { toPrompt } from "../prompt";
 import { inputBound } from "./input-bound";
@@ -33,8 +33,8 @@ const usage = (input_tokens, output_tokens) => ({
   cache_write_tokens: 0,
 });
 
-it("is never below a count of one token a byte, with or without an earlier call", () => {
-  fc.assert(
+it("is never below a count of one token a byte, with or without an earlier call", async () => {
+  await fc.assert(
     fc.property(
       text,
       fc.array(message, { maxLength: 5 }),

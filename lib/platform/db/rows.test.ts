@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { withDatabase } from "@/lib/testing/database";
 import { db } from "./connection";
@@ -44,7 +44,7 @@ test("a row is written, matched and read just as Prisma's client does it", async
     expect(changed).toEqual({ ...ours, ...change });
     expect(await db().run.findMany({ orderBy: { id: "asc" } })).toEqual([changed, theirs]);
   };
-  await fc.assert(fc.asyncProperty(run, run, agrees), { numRuns: 50 });
+  await fc.assert(fc.property(run, run, agrees), { numRuns: 50 });
 });
 
 test("any number of rows are stored, and then found by a list and deleted", async () => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { allowance, entryFor, loopbackDestinations } from "./allowed-hosts";
 
@@ -24,8 +24,8 @@ test("only loopback ports that a sandbox can listen on are forwarded", () => {
   expect(loopbackDestinations(entries)).toEqual([{ host: "localhost", port: 5432 }]);
 });
 
-test("the entry for a destination lets it through, and no other host or port", () => {
-  fc.assert(
+test("the entry for a destination lets it through, and no other host or port", async () => {
+  await fc.assert(
     fc.property(fc.domain(), fc.integer({ min: 1, max: 65_535 }), (host, port) => {
       const allowed = [entryFor({ host, port })];
       const tried = [

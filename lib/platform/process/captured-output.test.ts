@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { rememberSecret } from "../masking";
 import { CapturedOutput } from "./captured-output";
@@ -25,10 +25,10 @@ test.each([`SECRET-\x1b[31mQWZX\x1b[0m-QWZX-QWZX`, `\x1b[${SECRET}`])(
   },
 );
 
-test("no part of a secret shows, wherever chunks and cuts fall", () => {
+test("no part of a secret shows, wherever chunks and cuts fall", async () => {
   const line = fc.constantFrom(SECRET, `${SECRET}\n`, `${"\x1b[0m".repeat(40)}${SECRET}\n`);
   const chars = fc.oneof(fc.integer({ min: 0, max: 5000 }), fc.integer({ min: 300_000, max: 600_000 }));
-  fc.assert(
+  await fc.assert(
     fc.property(line, chars, fc.nat(200), fc.integer({ min: 7, max: 70_000 }), (repeated, length, shift, chunk) => {
       const output = capture(".".repeat(shift) + repeated.repeat(length / repeated.length), chunk);
       const text = output.text(1000);

@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { limits } from "@/lib/base/limits";
 import { commandFor, needsSandbox } from "@/lib/testing/commands";
@@ -130,8 +130,8 @@ test("a NUL in a script is refused", async () => {
   await expect(runCommand(commandFor("echo \0"))).rejects.toThrow("cannot hold a NUL");
 });
 
-test("a quoted word reaches a program as it is", () => {
-  const words = fc.sample(fc.string({ unit: fc.constantFrom(..."'\"\\$`!*~#= \n-aé") }), 200);
+test("a quoted word reaches a program as it is", async () => {
+  const words = await fc.sample(fc.string({ unit: fc.constantFrom(..."'\"\\$`!*~#= \n-aé") }), { numRuns: 200 });
   const printed = execFileSync("sh", ["-c", `printf '%s\\0' ${words.map(quote).join(" ")}`], { encoding: "utf8" });
   expect(printed.split("\0").slice(0, -1)).toEqual(words);
 });

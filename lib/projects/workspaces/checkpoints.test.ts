@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { dataPath } from "@/lib/platform/config";
 import { runByDeputy } from "@/lib/platform/process/deputy";
@@ -200,7 +200,7 @@ test("after any edits, a checkpoint holds what git itself would add, and restore
     }
   };
   const treeIn = (workspace) => workspace.sh("rm .git/index; git add -A; git write-tree");
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.array(fc.array(edit, { maxLength: 3 }), { minLength: 1, maxLength: 3 }),
     async (steps) => {
       let workspace = await lend();

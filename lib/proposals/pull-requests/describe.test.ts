@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { rememberSecret } from "@/lib/platform/masking";
 import { closingNothing, describeProposal } from "./describe";
@@ -23,7 +23,7 @@ test("a title is one line that mentions nobody, and no text holds a known secret
   expect(body).toContain("It is [masked].");
 });
 
-test("no summary gets out of its code block, or loses a word", () => {
+test("no summary gets out of its code block, or loses a word", async () => {
   const piece = fc.constantFrom(
     "```",
     "`",
@@ -36,7 +36,7 @@ test("no summary gets out of its code block, or loses a word", () => {
     "![](x)",
     "word ".repeat(30),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const summary = `start${pieces.join("")}end`;
       const { body } = describe("Title", summary);

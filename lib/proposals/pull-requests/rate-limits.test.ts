@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { pauseAfter } from "./rate-limits";
 
@@ -18,14 +18,14 @@ test.each([
   expect(pauseAfter(reply, strikes, 1_000_000)).toBe(seconds * 1000);
 });
 
-test("no header gives a pause of less than nothing or more than an hour", () => {
+test("no header gives a pause of less than nothing or more than an hour", async () => {
   const value = fc.oneof(fc.string(), fc.integer().map(String));
   const headers = fc.record({
     "x-ratelimit-remaining": fc.constant("0"),
     "x-ratelimit-reset": value,
     "retry-after": value,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(headers, fc.nat(2000), (given, strikes) => {
       const pause = pauseAfter({ status: 429, headers: given }, strikes, 1_000_000);
       expect(pause >= 0 && pause <= 3_600_000).toBe(true);

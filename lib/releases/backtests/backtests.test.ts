@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { sandboxStatus } from "@/lib/platform/process/sandbox";
@@ -122,9 +122,9 @@ test("is refused for an agent that has done no real work", async () => {
   await expect(reins.backtests.create({ id })).rejects.toThrow(/no real run/);
 });
 
-test("only a pass is better, and only a new failure worse", () => {
+test("only a pass is better, and only a new failure worse", async () => {
   const side = fc.record({ verdict: fc.constantFrom("pass", "fail", "unknown"), cost_usd: fc.constant(null) });
-  fc.assert(
+  await fc.assert(
     fc.property(side, side, (before, after) => {
       const change = changeBetween(before, after);
       expect(change === "better").toBe(before.verdict === "fail" && after.verdict === "pass");

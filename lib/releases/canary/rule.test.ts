@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { simulateCanaries } from "@/lib/testing/canary-simulation";
 import { betInOrder, betOnArrival, drawsRemaining, isNotWorse, isWorse, openingBets } from "./rule";
@@ -52,8 +52,8 @@ describe("the test for worse", () => {
     expect([isWorse(betsAfter(6)), isWorse(betsAfter(7))]).toEqual([false, true]);
   });
 
-  it("expects no stake to grow while the canary fails no more often than stable", () => {
-    fc.assert(
+  it("expects no stake to grow while the canary fails no more often than stable", async () => {
+    await fc.assert(
       fc.property(percents, rates, rates, (percent, stable, part) => {
         const expected = expectedStakes(betOnArrival, "worse", percent, { stable, canary: stable * part });
         expect(Math.max(...expected)).toBeLessThanOrEqual(1 + 1e-9);
@@ -82,8 +82,8 @@ describe("the test for not worse", () => {
     expect([isNotWorse(betsAfter(19)), isNotWorse(betsAfter(20))]).toEqual([false, true]);
   });
 
-  it("expects no stake to grow while the canary is ten points worse, however many draws are cancelled", () => {
-    fc.assert(
+  it("expects no stake to grow while the canary is ten points worse, however many draws are cancelled", async () => {
+    await fc.assert(
       fc.property(percents, rates, rates, (percent, part, cancelRate) => {
         const failureRates = { stable: 0.9 * part, canary: 0.9 * part + 0.1 };
         const expected = expectedStakes(betInOrder, "notWorse", percent, failureRates, cancelRate);

@@ -12,11 +12,16 @@ const statuses: Record<number, string> = {
   503: "UNAVAILABLE",
 };
 
+const result = z.union([
+  z.object({ content: z.string() }).transform(({ content }) => content),
+  z.object({ error: z.string() }).transform(({ error }) => error),
+]);
+
 const part = z.object({
   text: z.string().min(1).optional(),
   thought: z.boolean().optional(),
   functionCall: z.object({ name: z.string().regex(TOOL_NAME), args: z.looseObject({}) }).optional(),
-  functionResponse: z.object({ name: z.string(), response: z.object({ content: z.string() }) }).optional(),
+  functionResponse: z.object({ name: z.string(), response: result }).optional(),
 });
 
 const content = z.object({ role: z.enum(["user", "model"]), parts: z.array(part).min(1) });
@@ -39,7 +44,7 @@ function toSeen({ role, parts }: Content): SeenMessage[] {
     return [{ role: "assistant", text: textOf(parts) }];
   }
   return parts.map(({ text = "", functionResponse }) =>
-    functionResponse ? { role: "tool", text: functionResponse.response.content } : { role, text },
+    functionResponse ? { role: "tool", text: functionResponse.response } : { role, text },
   );
 }
 

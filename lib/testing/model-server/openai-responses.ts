@@ -14,8 +14,8 @@ import {
 
 /** There is no `item_reference`: nothing is stored, so nothing can be referred to. */
 const item = z.union([
-  z.object({ role: z.enum(["system", "developer"]), content: z.string() }),
-  z.object({ role: z.enum(["user", "assistant"]), content: z.array(z.object({ text: z.string() })).min(1) }),
+  z.object({ role: z.enum(["system", "developer", "assistant"]), content: z.string() }),
+  z.object({ role: z.literal("user"), content: z.array(z.object({ text: z.string() })).min(1) }),
   z.object({ type: z.literal("reasoning"), encrypted_content: z.literal(SIGNATURE) }),
   z.object({
     type: z.literal("function_call"),
@@ -42,8 +42,14 @@ function toSeen(sent: Item): SeenMessage[] {
       sent.type === "function_call_output" ? { role: "tool", text: sent.output } : { role: "assistant", text: "" },
     ];
   }
-  const isMessage = sent.role === "user" || sent.role === "assistant";
-  return isMessage ? [{ role: sent.role, text: sent.content.map(({ text }) => text).join("") }] : [];
+  if (sent.role === "user") {
+    return [{ role: "user", text: sent.content.map(({ text }) => text).join("") }];
+  }
+  return sent.role === "assistant" ? [{ role: "assistant", text: sent.content }] : [];
+}
+
+function systemTextOf(sent: Item): string {
+  return "role" in sent && (sent.role === "system" || sent.role === "developer") ? sent.content : "";
 }
 
 /** One reply is several items. */
@@ -94,7 +100,7 @@ export const openAiResponses: Wire = {
     );
     return {
       model,
-      system: input.map((sent) => ("role" in sent && typeof sent.content === "string" ? sent.content : "")).join(""),
+      system: input.map(systemTextOf).join(""),
       messages: joinReplies(input.flatMap(toSeen)),
       tools: tools.map(({ name }) => name),
       maxTokens: max_output_tokens,

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { limits } from "@/lib/base/limits";
 import { isMcpToolName } from "@/lib/base/tool-names";
@@ -121,9 +121,9 @@ describe("connecting a server", () => {
     expect(await reins.mcpTools.get({ id: tracker.file })).toMatchObject({ policy: "allow" });
   });
 
-  it("gives every tool a name of its own that each provider accepts", () => {
+  it("gives every tool a name of its own that each provider accepts", async () => {
     const name = fc.string({ unit: "grapheme", maxLength: 100, size: "max" });
-    fc.assert(
+    await fc.assert(
       fc.property(name, (one) => {
         const names = [one, `${one}.`, `${one}_`].map((variant) => grantName("server", variant));
         expect(names.filter((granted) => /^[a-z][\w-]{0,63}$/.test(granted) && isMcpToolName(granted))).toEqual(names);
