@@ -15,12 +15,19 @@ import {
   type YAMLError,
   type YAMLMap,
 } from "yaml";
+import { blankedOut, readDoubleQuoted } from "./double-quoted";
 import { formatBytes, limits } from "./limits";
 import { collection, givenTwice, OverLimit, type Parts, TextFault, tooDeep, type Written } from "./written";
 
 export type Doubt = { offset: number; message: string };
 
+/** The long double-quoted texts, which the composer never sees, by their offsets. */
+type Quoted = Map<number, string>;
+
+type Lexeme = { type: CST.TokenType | null; source: string };
+
 type Expansion = {
+  quoted: Quoted;
   anchors: Map<string, { written: Written; size: number }>;
   size: number;
   doubts: Doubt[];
@@ -39,11 +46,15 @@ const MOST_BLANKS = 2 * limits.yamlTokens;
 
 const MOST_FAULTS = 100;
 
+/** Up to this length, a double-quoted text may be a number under a tag, and is left to the composer. */
+const SHORT_QUOTE = 32;
+
 /** Reads one YAML 1.2 document of JSON's types, in time and memory that are bounded, or throws a `TextFault`. */
 export function parseYaml(text: string): { written: Written; doubts: Doubt[] } {
   const composer = newComposer();
+  const quoted: Quoted = new Map();
   let root: ParsedNode | null = null;
-  for (const { errors, warnings, contents, range } of composer.compose(tokensOf(text), true, text.length)) {
+  for (const { errors, warnings, contents, range } of composer.compose(tokensOf(text, quoted), true, text.length)) {
     const fault = errors[0] ?? warnings[0];
     if (fault) {
       throw new TextFault(fault.pos[0], causeOf(fault, text));
@@ -58,7 +69,7 @@ export function parseYaml(text: string): { written: Written; doubts: Doubt[] } {
   }
   const doubts: Doubt[] = [];
   const isBracketed = isCollection(root) && root.flow === true;
-  return { written: expand(root, { anchors: new Map(), size: 0, doubts, isBracketed }), doubts };
+  return { written: expand(root, { quoted, anchors: new Map(), size: 0, doubts, isBracketed }), doubts };
 }
 
 /** The package keeps an Error for every fault and has no option to stop, so a file of commas would fill the heap. */
@@ -92,22 +103,47 @@ function plainCauseAt(offset: number, text: string): string | undefined {
   return /^ *\t/.test(line) ? TAB : undefined;
 }
 
-function* tokensOf(text: string): Generator<CST.Token> {
+/** "scalar" is only a marker. The plain or block scalar after it can start with anything, and has no type. */
+function* lexemesOf(text: string): Generator<Lexeme> {
+  let type: Lexeme["type"] = null;
+  for (const source of new Lexer().lex(text)) {
+    type = type === "scalar" ? null : CST.tokenType(source);
+    yield { type, source };
+  }
+}
+
+/** What the parser is given in place of a lexeme. */
+function setAside({ type, source }: Lexeme, offset: number, quoted: Quoted): string {
+  if (type !== "double-quoted-scalar" || source.length <= SHORT_QUOTE) {
+    return source;
+  }
+  quoted.set(offset, readDoubleQuoted(source, offset));
+  return blankedOut(source);
+}
+
+/** Those within a scalar count too, since the composer takes it apart line by line. */
+function lineBreaksIn(source: string): number {
+  let count = 0;
+  for (let at = source.indexOf("\n"); at >= 0; at = source.indexOf("\n", at + 1)) {
+    count += 1;
+  }
+  return count;
+}
+
+function* tokensOf(text: string, quoted: Quoted): Generator<CST.Token> {
   const parser = new Parser();
   let count = 0;
   let blanks = 0;
-  for (const lexeme of new Lexer().lex(text)) {
-    for (const token of parser.next(lexeme)) {
+  for (const lexeme of lexemesOf(text)) {
+    for (const token of parser.next(setAside(lexeme, parser.offset, quoted))) {
       if (token.type === "error") {
         throw new TextFault(token.offset, plainCauseAt(token.offset, text) ?? token.message);
       }
       yield token;
     }
-    const type = CST.tokenType(lexeme);
-    const isBlank = type === "space" || type === "newline";
-    blanks += Number(isBlank);
-    // "scalar" is only the marker that comes before one.
-    count += Number(!isBlank && type !== "scalar");
+    const isBlank = lexeme.type === "space" || lexeme.type === "newline";
+    blanks += Number(lexeme.type === "space") + lineBreaksIn(lexeme.source);
+    count += Number(!isBlank && lexeme.type !== "scalar");
     if (parser.stack.length > DEEPEST_STACK) {
       throw tooDeep(parser.offset);
     }
@@ -145,8 +181,13 @@ function expand(node: ParsedNode | null, expansion: Expansion): Written {
   return written;
 }
 
-function scalar({ value, source, type, comment, range }: Scalar.Parsed, { doubts, isBracketed }: Expansion): Written {
+function scalar({ value, source, type, comment, range }: Scalar.Parsed, expansion: Expansion): Written {
+  const { quoted, doubts, isBracketed } = expansion;
   const [offset] = range;
+  const text = type === "QUOTE_DOUBLE" ? quoted.get(offset) : undefined;
+  if (text !== undefined) {
+    return { kind: "scalar", offset, value: text, spelling: text };
+  }
   if (isBracketed && type === "PLAIN" && /(^|\s)\/[/*]/.test(source)) {
     throw new TextFault(offset, `With keys that are not in double quotes, a comment starts with #. ${QUOTE_IT}`);
   }

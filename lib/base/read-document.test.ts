@@ -1,3 +1,4 @@
+import { execa } from "execa";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
@@ -121,6 +122,7 @@ describe("hostile text", () => {
     ["a long text many times over", `a: &a ${"x".repeat(500_000)}\nb: [*a, *a, *a]`, "aliases expand"],
     ["an anchor inside itself", "a: &a [*a]", "No anchor"],
     ["a megabyte of empty lines", "\n".repeat(1_000_000), "limit of 500000 gaps and line breaks"],
+    ["a text of empty lines", `|\n a${"\n".repeat(1_000_000)} a`, "limit of 500000 gaps and line breaks"],
     ["a fault at every character", `a: [${",".repeat(50_000)}]`, "Unexpected ,"],
     ["deep JSON", '{"a":'.repeat(100_000), "nesting limit of 64"],
     ["a megabyte of JSON values", `{"a": [${"1,".repeat(500_000)}]}`, "limit of 250000"],
@@ -173,4 +175,51 @@ test("any JSON value reads back from its YAML and from its JSON", async () => {
       expect(readAny(stringify(value, { merge: true })).value).toEqual(value);
     }),
   );
+});
+
+describe("a long double-quoted text", () => {
+  test("reads as the yaml package reads it whole, wherever its pieces end", async () => {
+    const unit = fc.constantFrom(
+      ..."a é😀'#\t",
+      "\n ",
+      "\n\n  ",
+      "\\\n  ",
+      "\\\\",
+      '\\"',
+      "\\n",
+      "\\ ",
+      "\\x41",
+      "\\u00e9",
+      "\\U0001F600",
+    );
+    await fc.assert(
+      fc.property(fc.integer({ min: 4080, max: 4096 }), fc.string({ unit, minLength: 16 }), (length, rest) => {
+        const text = `a: &a "${"x".repeat(length)}${rest}" # c\n"${"k".repeat(40)}": [*a, !!int "5"]`;
+        expect(readAny(text)).toEqual({ value: parse(text), errors: [], warnings: [] });
+      }),
+      { numRuns: 300 },
+    );
+  });
+
+  const long = "x".repeat(5000);
+
+  test.each([
+    [`first:\n  name: "${long}\n    C:\\dir"`, "Line 3: Invalid escape sequence \\d"],
+    [`first:\n  name: "${long}`, "Line 2: Missing closing"],
+    [`"${"x".repeat(40)}\n y": 1`, "single line"],
+  ])("has its fault named: %#", (text, message) => {
+    expect(errorsIn(text)).toEqual([expect.stringContaining(message)]);
+  });
+
+  test("takes little more memory than its length, at the size of a whole request", async () => {
+    const script = `const { parseYaml } = await import("./lib/base/parse-yaml.ts");
+      const quoted = (length) => '- "' + "x".repeat(length) + '"\\n';
+      console.log(parseYaml(quoted(2500).repeat(2000) + quoted(5_000_000)).written.parts.size);`;
+    const flags = ["--max-old-space-size=96", "--import", "tsx", "--input-type=module"];
+    expect((await execa(process.execPath, [...flags, "--eval", script])).stdout).toBe("2001");
+  });
+
+  test("is left as it is within a block", () => {
+    expect(readAny(`--- |\n"${long}\\n"\n`).value).toBe(`"${long}\\n"\n`);
+  });
 });
