@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import canonicalize from "canonicalize";
 import type { Actor } from "@/lib/access/actor";
 import { can } from "@/lib/access/roles";
+import { canonicalJson } from "@/lib/base/canonical-json";
 import { ReinsError } from "@/lib/base/errors";
 import { didYouMean } from "@/lib/base/issues";
 import { describeFinding, type Remark } from "@/lib/base/read-document";
@@ -32,7 +32,7 @@ export async function saveAgent(actor: Actor, { id, yaml, replaces, sample = fal
   if (!value) {
     throw new ReinsError("invalid_input", errors.slice(0, SHOWN_ERRORS).map(describeFinding).join(" "));
   }
-  const canonical = canonicalize(value) ?? "";
+  const canonical = canonicalJson(value);
   const hash = sha256(canonical);
   await transact(async (tx) => {
     const current = await tx.agent.findUnique({ where: { id }, select: { revision: true } });

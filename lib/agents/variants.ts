@@ -1,5 +1,5 @@
-import canonicalize from "canonicalize";
 import { stringify } from "yaml";
+import { canonicalJson } from "@/lib/base/canonical-json";
 import { ReinsError } from "@/lib/base/errors";
 import type { Reader } from "@/lib/platform/db/connection";
 import type { Tx } from "@/lib/platform/db/transact";
@@ -28,7 +28,7 @@ export async function checkChoice(reader: Reader, revision: Revision, choice: Ll
 export async function variantOf(tx: Tx, base: Revision, choice: LlmChoice, authorId: string): Promise<Revision> {
   const { agentId } = base;
   const varied = withModel(base, choice, "llm");
-  const canonical = canonicalize(varied) ?? "";
+  const canonical = canonicalJson(varied);
   const hash = sha256(canonical);
   const { rolledBack } = await tx.agentRevision.upsert({
     where: { agentId_hash: { agentId, hash } },

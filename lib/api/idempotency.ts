@@ -1,5 +1,5 @@
-import canonicalize from "canonicalize";
 import type { Actor } from "@/lib/access/actor";
+import { canonicalJson } from "@/lib/base/canonical-json";
 import { isReinsError, ReinsError } from "@/lib/base/errors";
 import { limits } from "@/lib/base/limits";
 import { exclusively } from "@/lib/platform/db/exclusively";
@@ -11,8 +11,7 @@ type Claim = Pick<IdempotencyKey, "userId" | "key" | "requestHash">;
 
 /** What the caller may do is part of the request: an answer can hold a token that a weaker caller must not see. */
 function fingerprint({ roles, expiresAt }: Actor, request: unknown): string {
-  const plain: unknown = JSON.parse(JSON.stringify({ roles: roles.toSorted(), expiresAt, request }));
-  return sha256(canonicalize(plain) ?? "");
+  return sha256(canonicalJson({ roles: roles.toSorted(), expiresAt, request }));
 }
 
 /** Returns the earlier use of the key, or else records this one. */

@@ -1,5 +1,5 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
-import canonicalize from "canonicalize";
+import { canonicalJson } from "@/lib/base/canonical-json";
 import { formatBytes, limits } from "@/lib/base/limits";
 import { byteLength } from "@/lib/base/text";
 import type { Tx } from "@/lib/platform/db/transact";
@@ -34,7 +34,7 @@ export function offersOf(serverId: string, listed: ListedTool[]): Offer[] {
 function offerOf(serverId: string, { name, description = "", inputSchema, annotations }: ListedTool): Offer {
   const { $schema: _dialect, ...schema } = inputSchema;
   const readOnlyHint = annotations?.readOnlyHint ?? false;
-  const shown = canonicalize({ name, description, schema, readOnlyHint }) ?? "";
+  const shown = canonicalJson({ name, description, schema, readOnlyHint });
   const id = grantName(serverId, name);
   if (byteLength(shown) > limits.mcpToolBytes) {
     throw new Error(`its description of ${id} is over the limit of ${formatBytes(limits.mcpToolBytes)}`);
