@@ -7,13 +7,15 @@ import { authenticate } from "@/lib/access/authenticate";
 import type { OperationContext } from "@/lib/access/operation";
 import { whileAdmitted } from "@/lib/access/while-admitted";
 import { ReinsError } from "@/lib/base/errors";
+import type { LineOf } from "@/lib/base/issues";
 import { CLI_AGENT } from "./addresses";
 import { describeInput } from "./describe-input";
 import { type ApiError, toApiError } from "./errors";
 import { oncePerKey } from "./idempotency";
 import { readJson } from "./read-body";
 
-export type CallContext = OperationContext & { request: Request };
+/** `lineOf` is set once the body has been read. */
+export type CallContext = OperationContext & { request: Request; lineOf?: LineOf };
 
 export type Adapter = (request: Request) => Promise<Response>;
 
@@ -25,12 +27,16 @@ function isStream(output: unknown): output is AsyncIteratorObject<unknown> {
   return typeof output === "object" && output !== null && Symbol.asyncIterator in output && "next" in output;
 }
 
-export async function refusingBadInput(procedure: AnyProcedure, call: () => Promise<unknown>): Promise<unknown> {
+export async function refusingBadInput(
+  procedure: AnyProcedure,
+  call: () => Promise<unknown>,
+  lineOf?: LineOf,
+): Promise<unknown> {
   try {
     return await call();
   } catch (error) {
     if (error instanceof ORPCError && error.code === "BAD_REQUEST" && error.cause instanceof ValidationError) {
-      throw new ReinsError("invalid_input", describeInput(procedure["~orpc"].inputSchema, error.cause.issues));
+      throw new ReinsError("invalid_input", describeInput(procedure["~orpc"].inputSchema, error.cause.issues, lineOf));
     }
     throw error;
   }
@@ -40,7 +46,11 @@ export function handlerOptions(): StandardHandlerOptions<CallContext> {
   return {
     interceptors: [
       ({ next, ...call }) => {
-        const body = (): Promise<unknown> => readJson(call.context.request).catch(throwApiError);
+        const body = async (): Promise<unknown> => {
+          const { value, lineOf } = await readJson(call.context.request).catch(throwApiError);
+          call.context.lineOf = lineOf;
+          return value;
+        };
         return next({ ...call, request: { ...call.request, body } });
       },
     ],
@@ -63,10 +73,10 @@ export function handlerOptions(): StandardHandlerOptions<CallContext> {
           error: async (error) => (signal?.aborted ? error : toApiError(error)),
         });
       },
-      async ({ next, context: { actor, request }, procedure, path, input }) => {
+      async ({ next, context: { actor, request, lineOf }, procedure, path, input }) => {
         const { route, meta } = procedure["~orpc"];
         const key = request.headers.get("idempotency-key");
-        const call = (): Promise<unknown> => refusingBadInput(procedure, next);
+        const call = (): Promise<unknown> => refusingBadInput(procedure, next, lineOf);
         if (key === null || route.method === "GET") {
           return call();
         }

@@ -1,6 +1,6 @@
 import type { ValidationError } from "@orpc/server";
 import { z } from "zod";
-import { describeIssues, didYouMean } from "@/lib/base/issues";
+import { describeIssues, didYouMean, type LineOf } from "@/lib/base/issues";
 
 type SchemaIssue = ValidationError["issues"][number];
 
@@ -26,7 +26,7 @@ function fieldsAt(schema: unknown, path: readonly (string | number)[]): string[]
     return fieldsAt(schema.valueType, rest);
   }
   if (schema instanceof z.ZodPipe) {
-    return fieldsAt(schema.in, path);
+    return fieldsAt(schema.in instanceof z.ZodTransform ? schema.out : schema.in, path);
   }
   return schema instanceof z.ZodType && "innerType" in schema.def ? fieldsAt(schema.def.innerType, path) : [];
 }
@@ -44,6 +44,7 @@ function explain(schema: unknown, issue: SchemaIssue): SchemaIssue[] {
 }
 
 /** Says what is wrong with an operation's input, and offers the nearest field for a misspelt one. */
-export function describeInput(schema: unknown, issues: readonly SchemaIssue[]): string {
-  return describeIssues(issues.flatMap((issue, index) => (index < MOST_EXPLAINED ? explain(schema, issue) : issue)));
+export function describeInput(schema: unknown, issues: readonly SchemaIssue[], lineOf?: LineOf): string {
+  const explained = issues.flatMap((issue, index) => (index < MOST_EXPLAINED ? explain(schema, issue) : issue));
+  return describeIssues(explained, lineOf);
 }

@@ -1,11 +1,12 @@
 import { LosslessNumber } from "lossless-json";
 import { z } from "zod";
 import { ReinsError } from "@/lib/base/errors";
+import type { LineOf } from "@/lib/base/issues";
 import { formatBytes, limits } from "@/lib/base/limits";
 import { mend } from "@/lib/base/mend";
 import { parseLooseJson } from "@/lib/base/parse-json";
 import { describeFinding, lineFinder } from "@/lib/base/read-document";
-import { OverLimit, plainValue, TextFault, type Written, type WrittenScalar } from "@/lib/base/written";
+import { OverLimit, plainValue, TextFault, type Written, type WrittenScalar, writtenAt } from "@/lib/base/written";
 import { experiment } from "@/lib/goals/experiment";
 import { tasks } from "@/lib/goals/tasks";
 import { REST_PREFIX } from "./addresses";
@@ -82,12 +83,23 @@ function withEveryDigit({ value, spelling }: WrittenScalar): unknown {
   return typeof value === "number" ? new LosslessNumber(spelling) : value;
 }
 
+/** A body on one line has no line worth naming, and a field that it leaves out has none at all. */
+function linesIn(json: string, written: Written): LineOf {
+  const lineAt = lineFinder(json);
+  return (path) => {
+    const part = writtenAt(written, path);
+    return part !== written && json.trim().includes("\n") ? lineAt(part.offset) : undefined;
+  };
+}
+
 /** Every body is JSON, whatever its content type says. An empty one is an object with no fields. */
-export async function readJson(request: Request): Promise<unknown> {
-  const written = parse(decode(await readBody(request)));
+export async function readJson(request: Request): Promise<{ value: unknown; lineOf: LineOf }> {
+  const json = decode(await readBody(request));
+  const written = parse(json);
   if (written.kind !== "map") {
     throw new ReinsError("invalid_input", 'The body is not a JSON object. Send one, such as {"name": "value"}.');
   }
   const isExact = new URL(request.url).pathname === EXACT_ROUTE;
-  return isExact ? plainValue(written, withEveryDigit) : mend(written, withFiled).root;
+  const value = isExact ? plainValue(written, withEveryDigit) : mend(written, withFiled).root;
+  return { value, lineOf: linesIn(json, written) };
 }

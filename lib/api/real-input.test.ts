@@ -7,6 +7,7 @@ import { operationsIn } from "@/lib/cli/operation-table";
 import { createActor } from "@/lib/testing/database";
 import { createAgent, finishedRun, reins, withRuntime } from "@/lib/testing/runtime";
 import { freePort } from "@/lib/testing/server";
+import { markOf } from "./cursors";
 import { handleRest, handleRpc } from "./handlers";
 import { handleMcp } from "./mcp/handle-mcp";
 import { describeApi } from "./openapi";
@@ -97,6 +98,27 @@ test("a goal is taken right at each limit", async () => {
   }
 });
 
+describe("over REST, a fault in a body of several lines", () => {
+  const refusalOf = async (task) =>
+    (await createGoal.REST(goalWith(`"tasks": [\r\n{"id": "a", "prompt": "Go"}, // One\r\n${task}\r\n]`))).message;
+
+  test.each([
+    ['{"id": "b",\n"prompt": ["Go"]}', "Line 4: tasks[1].prompt: expected string, received array."],
+    ['{"id": "b"\n}', "Line 3: tasks[1].prompt: This is required."],
+    [
+      '{"id": "b", "prompt": "Go",\n\n"titel": "B"}',
+      'Line 5: tasks[1].titel: There is no such field. Did you mean "title"?',
+    ],
+  ])("is named at its line: %j", async (task, message) => {
+    expect(await refusalOf(task)).toBe(message);
+  });
+
+  test("has no line where there is only one, or where the field is left out", async () => {
+    expect((await createGoal.REST(`${goalWith('"tasks": 1')}\n`)).message).toMatch(/^tasks: /);
+    expect((await send(handleRest, "POST", "/v1/runs", '{\n"input": "Go"}')).answer.message).toMatch(/^agent_id: /);
+  });
+});
+
 describe("an agent file", () => {
   const clean = `id: notes
 name: "2027"
@@ -169,6 +191,55 @@ test("every read refuses a cursor or a number that it cannot have meant, by name
   expect(surprises).toEqual([]);
 });
 
+describe("a cursor", () => {
+  const read = async (route, cursor = "") =>
+    send(handleRest, "GET", `/v1${route}?limit=1${cursor && `&cursor=${cursor}`}`);
+
+  test("leads on in the list that gave it, and every other list refuses it", async () => {
+    const agent = await createAgent(() => ({ text: "Done." }));
+    const runs = [];
+    for (const input of ["One", "Two"]) {
+      runs.push(await finishedRun({ agent_id: agent.id, input }));
+      await reins.goals.create({ title: input, objective: "O", agent_id: agent.id });
+    }
+    const [goal] = (await reins.goals.list({})).items;
+    const lists = [
+      "/agents",
+      "/providers",
+      "/goals",
+      "/runs",
+      "/proofs",
+      "/audit",
+      ...runs.map(({ id }) => `/runs/${id}/steps`),
+    ];
+    await reins.providers.create({ id: "second", kind: "openai" });
+    for (const list of lists) {
+      const { items, next_cursor } = (await read(list)).answer;
+      expect((await read(list, next_cursor)).answer.items).toEqual([expect.not.objectContaining(items[0])]);
+      for (const other of [...lists.filter((one) => one !== list), "/inbox", `/goals/${goal.id}/events`]) {
+        expect((await read(other, next_cursor)).status, `${list} in ${other}`).toBe(400);
+      }
+    }
+  });
+
+  test("is the same over MCP", async () => {
+    await reins.agents.save({ id: "second", yaml: "id: second\nllm: {provider: local, model: small}" });
+    const { next_cursor: cursor } = (await read("/agents")).answer;
+    const listed = async (name) => {
+      const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: { cursor, limit: 1 } } };
+      return JSON.parse((await send(handleMcp, "POST", "/mcp", JSON.stringify(call))).answer.result.content[0].text);
+    };
+    expect(await listed("agents_list")).toEqual((await read("/agents", cursor)).answer);
+    expect((await listed("projects_list")).message).toMatch(/^cursor: /);
+  });
+});
+
+test("half of a character stops neither a save nor a write that has a key", async () => {
+  headers["idempotency-key"] = "half";
+  const yaml = 'id: half\nllm: {provider: local, model: small}\nname: "\\ud83d"\nsystem_prompt: \ud83d';
+  expect((await send(handleRest, "PUT", "/v1/agents/half", JSON.stringify({ yaml }))).status).toBe(200);
+});
+
 test("no cursor makes a list fail", async () => {
   const cursor = fc.string({
     unit: fc.constantFrom("0", "999999999", "999999", ".", ".", "after.", "goal_", "\0", "é"),
@@ -184,7 +255,8 @@ test("no cursor makes a list fail", async () => {
   );
   await fc.assert(
     fc.property(lists, cursor, async (list, given) => {
-      const { status } = await send(handleRest, "GET", `/v1${list}?cursor=${encodeURIComponent(given)}`);
+      const marked = encodeURIComponent(markOf(list, {}) + given);
+      const { status } = await send(handleRest, "GET", `/v1${list}?cursor=${marked}`);
       expect([200, 400]).toContain(status);
     }),
     { examples: [["/audit", "999999999999999.goal_.999999999"]] },

@@ -3,13 +3,22 @@ import type { AnyRouter } from "@orpc/server";
 import { ReinsError } from "@/lib/base/errors";
 import { type Adapter, adapter, handlerOptions } from "./adapter";
 import { REST_PREFIX } from "./addresses";
+import { withMarkedCursors } from "./cursors";
 import { errorBody } from "./errors";
 import { describeApi } from "./openapi";
 
 const DOCUMENT_PATH = `${REST_PREFIX}/openapi.json`;
 
 export function restAdapter(router: AnyRouter): Adapter {
-  const handler = new OpenAPIHandler(router, { ...handlerOptions(), customErrorResponseBodyEncoder: errorBody });
+  const { interceptors, clientInterceptors = [] } = handlerOptions();
+  const handler = new OpenAPIHandler(router, {
+    interceptors,
+    clientInterceptors: [
+      ...clientInterceptors,
+      ({ next, ...call }) => withMarkedCursors(call.procedure, call.input, (input) => next({ ...call, input })),
+    ],
+    customErrorResponseBodyEncoder: errorBody,
+  });
   let document: Promise<unknown> | undefined;
   return adapter(async (context) => {
     const { request } = context;

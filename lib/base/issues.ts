@@ -2,25 +2,32 @@ import { closest, distance } from "fastest-levenshtein";
 
 type Issue = { message: string; path?: ReadonlyArray<PropertyKey | { key: PropertyKey }> | undefined };
 
+/** The line on which the value at `path` was written, where that is known and of use. */
+export type LineOf = (path: PropertyKey[]) => number | undefined;
+
 const SHOWN_ISSUES = 5;
 
+function keysOf(path: Issue["path"] = []): PropertyKey[] {
+  return path.map((part) => (typeof part === "object" ? part.key : part));
+}
+
 /** Spells a path as people do: `settings.copy_files[2]`. */
-export function fieldName(path: Issue["path"] = []): string {
-  return path
-    .map((part) => (typeof part === "object" ? part.key : part))
+export function fieldName(path?: Issue["path"]): string {
+  return keysOf(path)
     .map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`))
     .join("")
     .replace(/^\./, "");
 }
 
-export function describeIssues(issues: readonly Issue[]): string {
+export function describeIssues(issues: readonly Issue[], lineOf?: LineOf): string {
   const shown = issues.slice(0, SHOWN_ISSUES).map((issue) => {
     const field = fieldName(issue.path);
     const message = issue.message
       .replace(/^Invalid input: expected \w+, received undefined$/, "This is required")
       .replace(/^Invalid input: /, "")
       .replace(/[^.?]$/, "$&.");
-    return field === "" ? message : `${field}: ${message}`;
+    const line = lineOf?.(keysOf(issue.path));
+    return [line && `Line ${line}`, field, message].filter(Boolean).join(": ");
   });
   const more = issues.length > SHOWN_ISSUES ? ` And ${issues.length - SHOWN_ISSUES} more.` : "";
   return shown.join(" ") + more;

@@ -13,6 +13,7 @@ import { can, sharedRoles } from "@/lib/access/roles";
 import { config } from "@/lib/platform/config";
 import manifest from "@/package.json";
 import { adapter, type CallContext, refusingBadInput } from "../adapter";
+import { withMarkedCursors } from "../cursors";
 import { errorBody, toApiError } from "../errors";
 import { readJson } from "../read-body";
 import { listOffers, type Offer } from "./tools";
@@ -40,7 +41,9 @@ function assistantOf(owner: Actor): Actor {
 
 async function callTool(actor: Actor, { procedure }: Offer, input: unknown): Promise<CallToolResult> {
   try {
-    const answer = await refusingBadInput(procedure, () => call(procedure, input, { context: { actor } }));
+    const answer = await withMarkedCursors(procedure, input, (unmarked) =>
+      refusingBadInput(procedure, () => call(procedure, unmarked, { context: { actor } })),
+    );
     const text = JSON.stringify(answer);
     return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) };
   } catch (cause) {
@@ -73,7 +76,7 @@ async function answer({ actor, request }: CallContext): Promise<Response> {
   if (request.method !== "POST") {
     return new Response(null, { status: 405, headers: { allow: "POST" } });
   }
-  const parsedBody = await readJson(request);
+  const { value: parsedBody } = await readJson(request);
   const mcp = serverFor(assistantOf(actor));
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await mcp.connect(transport);
