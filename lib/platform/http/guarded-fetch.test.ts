@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
+import { createServer as createSocketServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
@@ -75,6 +76,22 @@ test("a connection that breaks counts as sent, and is not tried again", async ()
   const { url, seen } = await serve((request) => request.socket.destroy());
   await expect(guardedFetch(guard)(url, { method: "PUT", body: "x" })).rejects.toMatchObject({ sent: true });
   expect(seen.connections).toBe(1);
+});
+
+test("only HTTP/1.1 is offered, since over HTTP/2 a request can be sent twice", async () => {
+  const hello = Promise.withResolvers<string>();
+  await using server = createSocketServer((socket) =>
+    socket.once("data", (bytes) => {
+      hello.resolve(bytes.toString("latin1"));
+      socket.destroy();
+    }),
+  ).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  await expect(guardedFetch(guard)(`https://127.0.0.1:${server.address().port}`)).rejects.toMatchObject({
+    sent: false,
+  });
+  // TLS puts its length before the list of protocols, and before each.
+  expect(await hello.promise).toContain("\x00\x09\x08http/1.1");
 });
 
 test("a body streams until the caller's signal ends it", async () => {

@@ -81,7 +81,9 @@ function methodOf({ method }: Request): Dispatcher.HttpMethod {
 }
 
 function connector({ allowPrivateHost }: Guard, onConnect: () => void): buildConnector.connector {
-  const connect = buildConnector({ autoSelectFamily: true, lookup: allowPrivateHost ? undefined : lookUpPublic });
+  const lookup = allowPrivateHost ? undefined : lookUpPublic;
+  // Over HTTP/2, undici sends a request again when the server says that it has refused it.
+  const connect = buildConnector({ allowH2: false, autoSelectFamily: true, lookup });
   return (options, done) => {
     const { hostname } = options;
     // Node looks up only names.
