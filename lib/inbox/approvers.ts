@@ -4,15 +4,23 @@ import { actorOf } from "@/lib/access/users";
 import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import { projectSettings } from "@/lib/projects/settings";
-import type { Need } from "./schema";
+import type { InboxItem, Need } from "./schema";
 
-type Approvers = Pick<Need, "assignee" | "barred_id">;
+type Approvers = Pick<Need, "assignee" | "barredIds">;
 
 export function waitsFor(
   person: Pick<Actor, "id" | "roles">,
-  { permission, assignee, barred_id }: Approvers & Pick<Need, "permission">,
+  { permission, assignee, barredIds }: Approvers & Pick<Need, "permission">,
 ): boolean {
-  return can(person.roles, permission) && person.id !== barred_id && (assignee === null || assignee.id === person.id);
+  return (
+    can(person.roles, permission) && !barredIds.includes(person.id) && (assignee === null || assignee.id === person.id)
+  );
+}
+
+export function itemFor(person: Pick<Actor, "id" | "roles">, need: Need): InboxItem {
+  const { barredIds, ...shown } = need;
+  const barred_id = barredIds.includes(person.id) ? person.id : (barredIds[0] ?? null);
+  return { ...shown, barred_id, mine: waitsFor(person, need) };
 }
 
 /** By unit. An assignee who cannot approve counts as none, or the review would wait in nobody's inbox. */
@@ -31,9 +39,10 @@ export async function approversOf(unitIds: string[]): Promise<Map<string, Approv
   const reviewers = users.filter((user) => can(actorOf(user, "web").roles, "proposals.decide"));
   return new Map(
     units.map(({ id, assigneeId, goal }) => {
-      const barred_id = strict.some((project) => project.id === goal.projectId) ? goal.startedById : null;
-      const assignee = reviewers.find((user) => user.id === assigneeId && user.id !== barred_id);
-      return [id, { barred_id, assignee: assignee ? { id: assignee.id, name: assignee.name } : null }];
+      const barredIds =
+        goal.startedById && strict.some((project) => project.id === goal.projectId) ? [goal.startedById] : [];
+      const assignee = reviewers.find((user) => user.id === assigneeId && !barredIds.includes(user.id));
+      return [id, { barredIds, assignee: assignee ? { id: assignee.id, name: assignee.name } : null }];
     }),
   );
 }

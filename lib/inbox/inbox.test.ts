@@ -9,6 +9,7 @@ import {
   createAgent,
   finishedRun,
   gated,
+  latestProposal,
   named,
   propose,
   quiet,
@@ -65,6 +66,30 @@ describe("whose it is", () => {
     expect(await whoHas(id, starter, other)).toEqual([true, true]);
     await reins.proposals.hold({ id });
     expect(await whoHas(id, starter, other)).toEqual([false, true]);
+  });
+
+  it("a promotion is not for anyone whose work on the candidate no other person has approved", async () => {
+    const people = await Promise.all([1, 2, 3, 4].map(() => createActor("admin")));
+    const [first, second, seen] = people;
+    const project = await addProject({ require_other_approver: true, target: "candidate" });
+    const critic = await createAgent(() => verdict("approve"));
+    const byAgent = { workspace_review_policy: "agent_approval", reviewer_agent_id: critic.id };
+    for (const person of [first, second, seen]) {
+      const agent = await createAgent(writes({ [person.id]: "A" }));
+      const goal = { title: "T", objective: "O", project_id: project.id, agent_id: agent.id };
+      const { id } = await reins.goals.create({ ...goal, settings: person === seen ? {} : byAgent });
+      await reinsAs(person).goals.start({ id });
+      await settled(id);
+      if (person === seen) {
+        await reins.proposals.approve(named(await latestProposal(id)));
+        await settled(id);
+      }
+    }
+    expect(await whoHas(project.id, ...people)).toEqual([false, false, true, true]);
+    for (const person of [first, second]) {
+      const { items } = await reinsAs(person).inbox.list({ limit: 200 });
+      expect(items.find(({ id }) => id === project.id)).toMatchObject({ barred_id: person.id });
+    }
   });
 
   it("a candidate that holds something is a release manager's, until it is promoted", async () => {

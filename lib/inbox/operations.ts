@@ -10,7 +10,7 @@ import { notices } from "@/lib/platform/events/follow";
 import { lastAct } from "@/lib/platform/events/last-act";
 import { INSTANCE, recordChange } from "@/lib/platform/events/log";
 import { requeue } from "@/lib/platform/jobs/enqueue";
-import { waitsFor } from "./approvers";
+import { itemFor } from "./approvers";
 import { readInbox } from "./read-inbox";
 import { inboxItem } from "./schema";
 
@@ -24,7 +24,7 @@ export const inboxOperations = {
     )
     .output(pageOf(inboxItem).extend({ total: z.int() }))
     .handler(async ({ input: { cursor = "0", limit, scope }, context }) => {
-      const everyones = (await readInbox()).map((need) => ({ ...need, mine: waitsFor(context.actor, need) }));
+      const everyones = (await readInbox()).map((need) => itemFor(context.actor, need));
       const items = everyones.filter(({ mine }) => mine || scope === "everyone");
       const end = Number(cursor) + limit;
       return {

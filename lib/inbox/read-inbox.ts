@@ -50,10 +50,10 @@ export async function readInbox(): Promise<Need[]> {
   return entries
     .sort((a, b) => rank(a) - rank(b) || due(a) - due(b))
     .map((entry) => {
-      const { id, kind, title, url, goal_id, permission, scripted } = entry;
+      const { id, kind, title, url, goal_id, permission, scripted, barredIds = [] } = entry;
       return {
         ...{ id, kind, title, url, goal_id, permission, scripted },
-        ...(approvers.get(entry.approves ?? "") ?? { assignee: null, barred_id: null }),
+        ...(approvers.get(entry.approves ?? "") ?? { assignee: null, barredIds }),
         reason: clip(entry.reason, REASON_CHARS),
         cost_usd: costOf(entry, spends),
         since: entry.since.toISOString(),

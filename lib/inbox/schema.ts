@@ -43,7 +43,10 @@ export const inboxItem = z.object({
   goal_id: z.string().nullable(),
   permission: permission.describe("What deciding it needs"),
   assignee: z.object({ id: z.string(), name: z.string() }).nullable().describe("Who is asked to review it"),
-  barred_id: z.string().nullable().describe("Who may not approve it, having started its goal"),
+  barred_id: z
+    .string()
+    .nullable()
+    .describe("Who may not approve it, having started its goal. Of several, the caller if they are one"),
   mine: z.boolean().describe("Whether it waits for the caller"),
   cost_usd: z.number().nullable().optional().describe("Of the work behind it, if there is any. Null when unknown"),
   scripted: z.boolean(),
@@ -54,7 +57,7 @@ export const inboxItem = z.object({
 export type InboxItem = z.infer<typeof inboxItem>;
 
 /** An item as it is for everyone. */
-export type Need = Omit<InboxItem, "mine">;
+export type Need = Omit<InboxItem, "mine" | "barred_id"> & { barredIds: string[] };
 
 export const kindLabels: Record<InboxItem["kind"], string> = {
   countdown: "Countdown",

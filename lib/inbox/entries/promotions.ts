@@ -1,6 +1,9 @@
 import { plural } from "@/lib/base/text";
 import { ledgers } from "@/lib/models/budget/ledgers";
 import { db } from "@/lib/platform/db/connection";
+import { fromJson } from "@/lib/platform/db/stored";
+import { projectSettings } from "@/lib/projects/settings";
+import { goalsUnseenByOthers } from "@/lib/proposals/approval-refusal";
 import type { Entry } from "./entry";
 
 /** One for each candidate branch that holds something. A promotion under way is a goal, with entries of its own. */
@@ -11,15 +14,28 @@ export async function promotionEntries(): Promise<Entry[]> {
   });
   const projects = await db().project.findMany({
     where: { id: { notIn: promoting.flatMap(({ projectId }) => projectId ?? []) } },
-    select: { id: true, targetBranch: true },
+    select: { id: true, targetBranch: true, settings: true },
   });
   const proposals = await db().proposal.findMany({
     where: { projectId: { in: projects.map(({ id }) => id) }, candidateSeq: { gte: 0 } },
-    select: { projectId: true, goalId: true, scripted: true, approvedAt: true, createdAt: true },
+    select: {
+      projectId: true,
+      goalId: true,
+      scripted: true,
+      byAgent: true,
+      approvedBy: true,
+      approvedAt: true,
+      createdAt: true,
+    },
     orderBy: [{ projectId: "asc" }, { candidateSeq: "asc" }],
   });
+  const byProject = Map.groupBy(proposals, ({ projectId }) => projectId);
+  const guarded = projects
+    .filter(({ id, settings }) => byProject.has(id) && fromJson(projectSettings, settings).require_other_approver)
+    .flatMap(({ id }) => byProject.get(id) ?? []);
+  const unseen = guarded.length > 0 ? await goalsUnseenByOthers(db(), guarded) : [];
   return projects.flatMap(({ id, targetBranch }) => {
-    const held = proposals.filter(({ projectId }) => projectId === id);
+    const held = byProject.get(id) ?? [];
     const [oldest] = held;
     if (!oldest) {
       return [];
@@ -32,6 +48,7 @@ export async function promotionEntries(): Promise<Entry[]> {
       url: `/branches?project=${id}`,
       goal_id: null,
       permission: "branches.promote",
+      barredIds: unseen.flatMap(({ projectId, startedById }) => (projectId === id && startedById) || []),
       ledgers: [...new Set(held.map(({ goalId }) => ledgers.goal(goalId)))],
       scripted: held.every(({ scripted }) => scripted),
       since: oldest.approvedAt ?? oldest.createdAt,
