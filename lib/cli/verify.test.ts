@@ -98,6 +98,27 @@ describe("an intact file", () => {
     expect(await checked(chain[1], {})).toEqual(saying(0, words));
   });
 
+  test("takes the key however its PEM was wrapped and saved, and never one that has been cut short", async () => {
+    const { id } = proofKey().publicKey;
+    const form = fc.record({
+      width: fc.integer({ min: 1, max: 76 }),
+      ending: fc.constantFrom("\n", "\r\n", "\n    ", " "),
+      around: fc.constantFrom("", "\ufeff", "Our key - 2nd\n"),
+      isJson: fc.boolean(),
+      lost: fc.oneof(fc.constant(0), fc.integer({ min: 2, max: id.length })),
+    });
+    await fc.assert(
+      fc.property(form, async ({ width, ending, around, isJson, lost }) => {
+        const body = id.slice(0, id.length - lost).match(new RegExp(`.{1,${width}}`, "g")) ?? [];
+        const block = ["-----BEGIN PUBLIC KEY-----", ...body, "-----END PUBLIC KEY-----", ""].join(ending);
+        const file = saved(around + (isJson ? JSON.stringify({ public_key: block }) : block) + around);
+        expect(await checked(single, { key: file })).toEqual(
+          lost === 0 ? saying(0, "the key given") : saying(2, "holds no Ed25519 public key"),
+        );
+      }),
+    );
+  });
+
   test("takes the key as the API answers it, and a hash as git prints it", async () => {
     const options = { key: saved(JSON.stringify({ public_key: pem })), head: [`Reins-Proof: ${answer.hash}`] };
     expect(await checked(chain, options)).toEqual(saying(0, `It holds the proof ${answer.hash}`));

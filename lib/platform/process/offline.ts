@@ -14,8 +14,12 @@ export async function watchForAttempts(pid: number): Promise<() => Promise<strin
   const file = await open(`/proc/${pid}/net/snmp`);
   return async () => {
     const table = await file.readFile("utf8").finally(() => file.close());
-    return count(table, "Ip:", "OutNoRoutes") + count(table, "Udp:", "NoPorts") > 0 ? [HINT] : [];
+    return attemptsIn(table) > 0 ? [HINT] : [];
   };
+}
+
+export function attemptsIn(table: string): number {
+  return count(table, "Ip:", "OutNoRoutes") + count(table, "Udp:", "NoPorts");
 }
 
 /** Each protocol has a line of names, and then a line of counts. */

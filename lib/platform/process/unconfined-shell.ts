@@ -30,16 +30,20 @@ export async function startUnconfinedShell({ workspace, home }: Confinement, std
 async function killDescendants(root: number): Promise<void> {
   const options = { env: asProcessEnv({ PATH: SYSTEM_PATH }), timeout: LISTING_MS };
   const listing = await promisify(execFile)("ps", ["-A", "-o", "pid=", "-o", "ppid="], options).catch(() => null);
-  const children = new Map<number, number[]>();
-  for (const [, pid, parent] of listing?.stdout.matchAll(/(\d+) +(\d+)/g) ?? []) {
-    children.set(Number(parent), [...(children.get(Number(parent)) ?? []), Number(pid)]);
-  }
-  const family = new Set([root]);
-  for (const pid of family) {
+  for (const pid of familyIn(listing?.stdout ?? "", root)) {
     killIfAlive(pid);
     killIfAlive(-pid);
-    for (const child of children.get(pid) ?? []) {
-      family.add(child);
+  }
+}
+
+/** `root` and all that descend from it, parents first. Each line of `listing` has a process and its parent. */
+export function familyIn(listing: string, root: number): Set<number> {
+  const children = Map.groupBy(listing.matchAll(/(\d+) +(\d+)/g), ([, , parent]) => Number(parent));
+  const family = new Set([root]);
+  for (const pid of family) {
+    for (const [, child] of children.get(pid) ?? []) {
+      family.add(Number(child));
     }
   }
+  return family;
 }

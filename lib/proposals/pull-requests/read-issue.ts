@@ -7,7 +7,7 @@ export type Issue = { url: string; title: string; body: string };
 
 const ISSUE_PATH = /^\/([^/]+\/[^/]+)\/issues\/(\d{1,10})\/?$/;
 
-function numberIn(github: GitHub, address: string): string {
+export function numberIn(github: GitHub, address: string): string {
   const url = new URL(address);
   const [, repository, number] = ISSUE_PATH.exec(url.pathname) ?? [];
   if (!number || !isOnGitHub(github, url) || repository?.toLowerCase() !== github.repository.toLowerCase()) {
