@@ -13,9 +13,7 @@ export async function regressionEntries(): Promise<Entry[]> {
   const groups = new Map<string, { first: (typeof checks)[number]; runIds: string[] }>();
   for (const check of checks) {
     const key = check.cause === "reverted" ? `${check.agentId} ${check.proposalId}` : check.agentId;
-    const group = groups.get(key) ?? { first: check, runIds: [] };
-    group.runIds.push(check.runId);
-    groups.set(key, group);
+    groups.getOrInsert(key, { first: check, runIds: [] }).runIds.push(check.runId);
   }
   return [...groups.values()].map(({ first: { id, agentId, title, cause, scripted, createdAt }, runIds }) => ({
     id,

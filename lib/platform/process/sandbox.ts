@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { messageOf } from "@/lib/base/errors";
 import { singleton } from "@/lib/base/singleton";
@@ -56,14 +56,10 @@ export async function findSandbox(): Promise<{ available: true; bwrap: string } 
 }
 
 async function probe(bwrap: string): Promise<void> {
-  const folder = await mkdtemp(`${tmpdir()}/reins-probe-`);
-  try {
-    const confinement = { workspace: folder, home: folder, readablePaths: [], allowedHosts: [] };
-    const { output } = await runSandboxed({ script: "echo ready", confinement, timeoutMs: PROBE_MS }, bwrap);
-    if (!output.endsWith("ready\n")) {
-      throw new Error(`The sandbox could not run a command. ${output}`);
-    }
-  } finally {
-    await rm(folder, { recursive: true });
+  await using folder = await mkdtempDisposable(`${tmpdir()}/reins-probe-`);
+  const confinement = { workspace: folder.path, home: folder.path, readablePaths: [], allowedHosts: [] };
+  const { output } = await runSandboxed({ script: "echo ready", confinement, timeoutMs: PROBE_MS }, bwrap);
+  if (!output.endsWith("ready\n")) {
+    throw new Error(`The sandbox could not run a command. ${output}`);
   }
 }

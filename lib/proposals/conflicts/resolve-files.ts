@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { ReinsError } from "@/lib/base/errors";
@@ -84,17 +84,13 @@ export async function resolveFiles(conflict: LoadedConflict, resolutions: Resolu
     }
     records.push(indexRecord(entry.path, version && !setAside.has(entry.path) ? version : removed));
   }
-  const folder = await mkdtemp(path.join(tmpdir(), "reins-resolve-"));
-  try {
-    const index = { gitDir: store, env: { GIT_INDEX_FILE: path.join(folder, "index") } };
-    await git(["read-tree", conflict.markedCommit], index);
-    await git(UPDATE_INDEX, { ...index, input: records.join("") });
-    for (const [aside, version] of setAside) {
-      await putBack(index, aside, version);
-    }
-    const tree = await git(["write-tree"], index);
-    return await commitTree(store, { tree, parents: [conflict.tip], message: "A resolved merge" });
-  } finally {
-    await rm(folder, { recursive: true });
+  await using folder = await mkdtempDisposable(path.join(tmpdir(), "reins-resolve-"));
+  const index = { gitDir: store, env: { GIT_INDEX_FILE: path.join(folder.path, "index") } };
+  await git(["read-tree", conflict.markedCommit], index);
+  await git(UPDATE_INDEX, { ...index, input: records.join("") });
+  for (const [aside, version] of setAside) {
+    await putBack(index, aside, version);
   }
+  const tree = await git(["write-tree"], index);
+  return commitTree(store, { tree, parents: [conflict.tip], message: "A resolved merge" });
 }

@@ -27,12 +27,8 @@ export async function readRemarks(client: GitHubClient, number: number, heard: S
 
 /** A review that is not submitted, or not listed yet, is left for a later poll with all its comments. */
 function newRemarks(reviews: Review[], comments: ReviewComment[], heard: Set<string>): Remarks[] {
-  const byReview = new Map<string | null, ReviewComment[]>();
-  for (const comment of comments.filter(({ id }) => !heard.has(`comment:${id}`))) {
-    const siblings = byReview.get(comment.pull_request_review_id) ?? [];
-    siblings.push(comment);
-    byReview.set(comment.pull_request_review_id, siblings);
-  }
+  const unheard = comments.filter(({ id }) => !heard.has(`comment:${id}`));
+  const byReview = Map.groupBy(unheard, (comment) => comment.pull_request_review_id);
   const submitted = reviews
     .filter(({ state }) => state !== "PENDING")
     .map((one) => gather(one, heard.has(`review:${one.id}`) ? null : one, byReview.get(one.id) ?? []));
