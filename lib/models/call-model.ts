@@ -1,9 +1,10 @@
 import type { LanguageModelV4CallOptions } from "@ai-sdk/provider";
 import { limits } from "@/lib/base/limits";
 import { withUniqueCallIds } from "./call-ids";
-import { type Connection, connectionTo, dialects } from "./dialects";
+import { dialects } from "./dialects";
 import type { ModelRequest, ModelResult } from "./exchange";
 import { faultOf, toFailure } from "./failures";
+import { openModel, responseTo } from "./open-model";
 import { playScript } from "./play-script";
 import { toPrompt } from "./prompt";
 import { ReplyDraft } from "./reply-draft";
@@ -27,18 +28,8 @@ async function streamReply(request: ModelRequest, kind: ProviderKind): Promise<M
   const silence = setTimeout(abort, limits.modelSilenceMs);
   signal.addEventListener("abort", abort);
 
-  let response: Response | undefined;
-  const direct = connectionTo(provider, dialects[kind]);
-  const connection: Connection = {
-    ...direct,
-    async fetch(url, init) {
-      response = await direct.fetch(url, init);
-      return response;
-    },
-  };
-
   try {
-    const model = await dialects[kind].open(connection, request.model);
+    const model = await openModel(provider, kind, request.model);
     const { stream } = await model.doStream({ ...toOptions(request, kind), abortSignal: hangUp.signal });
     for await (const part of stream) {
       silence.refresh();
@@ -52,7 +43,7 @@ async function streamReply(request: ModelRequest, kind: ProviderKind): Promise<M
       return toFailure(provider.id, faultOf(stalled), "accepted");
     }
     abort();
-    return explain(provider.id, error, response, draft.started);
+    return explain(provider.id, error, responseTo(hangUp.signal), draft.started);
   } finally {
     clearTimeout(silence);
     signal.removeEventListener("abort", abort);
