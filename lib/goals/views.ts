@@ -51,9 +51,7 @@ export async function goalViewer(goals: GoalRow[]): Promise<(goal: GoalRow) => G
 function idsByUnit(rows: { id: string; unitId: string | null }[]): Map<string | null, string[]> {
   const ids = new Map<string | null, string[]>();
   for (const { id, unitId } of rows) {
-    const list = ids.get(unitId) ?? [];
-    list.push(id);
-    ids.set(unitId, list);
+    ids.getOrInsert(unitId, []).push(id);
   }
   return ids;
 }

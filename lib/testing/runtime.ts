@@ -105,10 +105,7 @@ export function verdict(given: "approve" | "request_changes" | "block", notes = 
 
 /** A script that holds its replies until `open` is called. */
 export function gated(script: Script): { script: Script; open(): void } {
-  let open = (): void => {};
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
+  const { promise: opened, resolve: open } = Promise.withResolvers<void>();
   return { open, script: (request) => opened.then(() => script(request)) };
 }
 

@@ -39,6 +39,12 @@ function columnsOf(model: Model): string[] {
   return Object.keys(Prisma[`${model}ScalarFieldEnum`]);
 }
 
+const columnLists = new Map<Model, Prisma.Sql>();
+
+function allColumns(model: Model): Prisma.Sql {
+  return columnLists.getOrInsertComputed(model, () => names(columnsOf(model)));
+}
+
 function definedIn(values: object): [string, unknown][] {
   return Object.entries(values).filter(([, value]) => value !== undefined);
 }
@@ -82,7 +88,7 @@ export function findRows<M extends Model, C extends Column<M> = Column<M>>(
   const order = orderBy ? sql` ORDER BY ${name(orderBy)}` : empty;
   // SQLite compiles a statement again whenever a LIMIT parameter is bound.
   const limit = take === undefined ? empty : raw(` LIMIT ${take}`);
-  const selected = names(columns ?? columnsOf(model));
+  const selected = columns ? names(columns) : allColumns(model);
   return query(reader, sql`SELECT ${selected} FROM ${name(model)} WHERE ${matching(where)}${order}${limit}`);
 }
 
@@ -101,7 +107,7 @@ export async function insertRow<M extends Model>(tx: Tx, model: M, values: NewRo
   const insert = sql`INSERT INTO ${name(model)} (${names(given.map(([column]) => column))})`;
   const [row] = await query<Row<M>>(
     tx,
-    sql`${insert} VALUES (${join(given.map(([, value]) => value))}) RETURNING ${names(columnsOf(model))}`,
+    sql`${insert} VALUES (${join(given.map(([, value]) => value))}) RETURNING ${allColumns(model)}`,
   );
   if (!row) {
     throw new Error(`No ${model} was stored.`);
@@ -129,7 +135,7 @@ export async function addToRows<M extends Model>(
   const otherwise = sql`ON CONFLICT (${names(key)}) DO UPDATE SET ${raw(sums.join(", "))}`;
   const stored: Row<M>[] = [];
   for (const statement of inserting(model, rows)) {
-    stored.push(...(await query<Row<M>>(tx, sql`${statement} ${otherwise} RETURNING ${names(columnsOf(model))}`)));
+    stored.push(...(await query<Row<M>>(tx, sql`${statement} ${otherwise} RETURNING ${allColumns(model)}`)));
   }
   return stored;
 }
@@ -141,7 +147,7 @@ export async function updateRow<M extends Model>(
   where: Where<M>,
   change: Change<M>,
 ): Promise<Row<M> | null> {
-  const [row] = await query<Row<M>>(tx, sql`${updating(model, where, change)} RETURNING ${names(columnsOf(model))}`);
+  const [row] = await query<Row<M>>(tx, sql`${updating(model, where, change)} RETURNING ${allColumns(model)}`);
   return row ?? null;
 }
 
@@ -150,5 +156,5 @@ export function updateRows<M extends Model>(tx: Tx, model: M, where: Where<M>, c
 }
 
 export function deleteRows<M extends Model>(tx: Tx, model: M, where: Where<M>): Promise<Row<M>[]> {
-  return query(tx, sql`DELETE FROM ${name(model)} WHERE ${matching(where)} RETURNING ${names(columnsOf(model))}`);
+  return query(tx, sql`DELETE FROM ${name(model)} WHERE ${matching(where)} RETURNING ${allColumns(model)}`);
 }

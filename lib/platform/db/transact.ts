@@ -59,17 +59,17 @@ function waitInLine<Result>(work: (tx: Tx) => Promise<Result>, onlyPosts: boolea
     throw new Error("Transactions do not nest. Pass the open one down.");
   }
   const ending = state.ending.getStore();
-  return new Promise((resolve, reject) => {
-    const run = async (tx: Tx): Promise<() => void> => {
-      const result = await work(tx);
-      ending?.(tx);
-      return () => resolve(result);
-    };
-    state.queue.push({ run, reject, onlyPosts });
-    if (!state.draining) {
-      drain();
-    }
-  });
+  const { promise, resolve, reject } = Promise.withResolvers<Result>();
+  const run = async (tx: Tx): Promise<() => void> => {
+    const result = await work(tx);
+    ending?.(tx);
+    return () => resolve(result);
+  };
+  state.queue.push({ run, reject, onlyPosts });
+  if (!state.draining) {
+    drain();
+  }
+  return promise;
 }
 
 /** Makes `ending` the last step of each transaction that `work` asks for. */
@@ -159,9 +159,7 @@ async function attemptBesideOthers(tx: Tx, waiting: Waiting): Promise<Outcome> {
 function batchesOf(letters: Letter[]): Batch[] {
   const batches = new Map<string, Batch>();
   for (const { outbox, item } of letters) {
-    const batch = batches.get(outbox.name) ?? { outbox, items: [] };
-    batch.items.push(item);
-    batches.set(outbox.name, batch);
+    batches.getOrInsert(outbox.name, { outbox, items: [] }).items.push(item);
   }
   return [...batches.values()];
 }

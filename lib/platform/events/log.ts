@@ -30,13 +30,7 @@ export function agentStream(agentId: string): string {
 type Entry = Omit<Event, "seq" | "createdAt">;
 
 function byStream(entries: Entry[]): Map<string, Entry[]> {
-  const streams = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const group = streams.get(entry.stream) ?? [];
-    group.push(entry);
-    streams.set(entry.stream, group);
-  }
-  return streams;
+  return Map.groupBy(entries, ({ stream }) => stream);
 }
 
 function noticesOf(entries: Entry[]): Notice[] {

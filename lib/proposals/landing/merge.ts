@@ -1,4 +1,4 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtempDisposable, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { commitTree, treeOf } from "@/lib/platform/git/objects";
@@ -66,11 +66,8 @@ async function withAttributes<Result>(
   if (attributes === null) {
     return run([]);
   }
-  const folder = await mkdtemp(path.join(tmpdir(), "reins-merge-"));
-  try {
-    await writeFile(path.join(folder, "attributes"), attributes);
-    return await run(["-c", `core.attributesFile=${path.join(folder, "attributes")}`]);
-  } finally {
-    await rm(folder, { recursive: true });
-  }
+  await using folder = await mkdtempDisposable(path.join(tmpdir(), "reins-merge-"));
+  const file = path.join(folder.path, "attributes");
+  await writeFile(file, attributes);
+  return await run(["-c", `core.attributesFile=${file}`]);
 }
