@@ -111,7 +111,7 @@ test("through nginx, an invited reviewer hears of work live, approves it, and is
 
   await reviewer.goto("/agents/coder");
   await expect(reviewer.locator(".cm-content")).toContainText("provider: local");
-  await expect(button(reviewer, "Freeze now")).toHaveAttribute("title", /release_manager or admin/);
+  await expect(button(reviewer, "Freeze now")).toHaveAttribute("title", /release manager or admin/);
   await admin.goto("/settings?tab=people");
   await press(admin, "Change the roles of Invited reviewer");
   await field(admin, "Release manager").check();

@@ -25,4 +25,5 @@ test("shared roles allow nothing that either side may not do", async () => {
 
 test("a refusal names the roles that would do", () => {
   expect(roleNeeded("proposals.decide")).toBe("This needs the reviewer or admin role.");
+  expect(roleNeeded("branches.promote")).toBe("This needs the release manager or admin role.");
 });

@@ -48,8 +48,13 @@ export function can(held: readonly Role[], permission: Permission): boolean {
   return rolesWith(permission).some((needed) => held.includes(needed));
 }
 
+/** As a sentence has it. */
+export function roleName(one: Role): string {
+  return one.replaceAll("_", " ");
+}
+
 export function roleNeeded(permission: Permission): string {
-  const names = new Intl.ListFormat("en", { type: "disjunction" }).format(rolesWith(permission));
+  const names = new Intl.ListFormat("en", { type: "disjunction" }).format(rolesWith(permission).map(roleName));
   return `This needs the ${names} role.`;
 }
 

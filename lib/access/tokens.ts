@@ -9,7 +9,7 @@ import { recordChange } from "@/lib/platform/events/log";
 import { randomSecret, sha256 } from "@/lib/platform/secrets";
 import type { ApiToken, User } from "@/prisma/generated/client";
 import type { Actor } from "./actor";
-import { can, covers, type Role, roles, sharedRoles } from "./roles";
+import { can, covers, type Role, roleName, roles, sharedRoles } from "./roles";
 import type { CreatedTokenView, NewToken, TokenView } from "./schema";
 import { actorOf } from "./users";
 
@@ -71,7 +71,10 @@ function expiryFor(actor: Actor, days: NewToken["expires_in_days"]): Date | null
 export async function storeToken(tx: Tx, actor: Actor, input: NewToken, secret: string): Promise<TokenView> {
   const beyond = input.roles.find((wanted) => !covers(actor.roles, wanted));
   if (beyond) {
-    throw new ReinsError("forbidden", `roles: You cannot grant ${beyond}, a role that you lack. Leave it out.`);
+    throw new ReinsError(
+      "forbidden",
+      `roles: You cannot grant ${roleName(beyond)}, a role that you lack. Leave it out.`,
+    );
   }
   const data = {
     id: newId("token"),

@@ -130,7 +130,7 @@ test("an agent's owner can freeze it and hand it over, but not unfreeze it", asy
   const id = "owned";
   await mine.save({ id, yaml: stringify({ id, llm: { provider: "p", model: "m" } }) });
   await theirs.save({ id, yaml: stringify({ id, llm: { provider: "p", model: "n" } }) });
-  await expect(theirs.freeze({ id })).rejects.toMatchObject(forbidden("release_manager or admin"));
+  await expect(theirs.freeze({ id })).rejects.toMatchObject(forbidden("release manager or admin"));
   await expect(theirs.handOver({ id, user_id: second.id })).rejects.toMatchObject(forbidden("not its owner"));
   await mine.handOver({ id, user_id: second.id });
   await expect(mine.freeze({ id })).rejects.toMatchObject(forbidden("not its owner"));
