@@ -17,7 +17,7 @@ const kinds: Record<string, FolderEntry["kind"]> = {
   [modes.submodule]: "submodule",
 };
 
-async function listTree(gitDir: string, tree: string, ...paths: string[]): Promise<TreeEntry[]> {
+export async function listTree(gitDir: string, tree: string, ...paths: string[]): Promise<TreeEntry[]> {
   const listing = await git(["ls-tree", "-z", "--long", "--full-tree", tree, "--", ...paths], { gitDir });
   return [...listing.matchAll(RECORD)].map(([, mode = "", object = "", size, name = ""]) => ({
     name,
