@@ -1,6 +1,6 @@
 // The records that Reins signs, each as an in-toto Statement v1 in RFC 8785 form.
-import canonicalize from "canonicalize";
 import { z } from "zod";
+import { canonicalJson } from "@/lib/base/canonical-json";
 import { sha256 } from "@/lib/platform/secrets";
 import { type KeyPair, payloadOf, signEnvelope } from "./envelope";
 import { attestationRecord, type Envelope, envelope, headRecord, proofRecord, verdictRecord } from "./schema";
@@ -46,14 +46,9 @@ function subjectsOf({ predicateType, predicate }: Statement, key: KeyPair): Subj
   }
 }
 
-/** RFC 8785 forbids a lone surrogate, so it becomes U+FFFD, as it does wherever else text turns into UTF-8. */
-function wellFormed(_key: string, value: unknown): unknown {
-  return typeof value === "string" ? value.toWellFormed() : value;
-}
-
 export function signStatement(said: Statement, key: KeyPair): Signed {
-  const json = JSON.stringify({ _type: STATEMENT_TYPE, subject: subjectsOf(said, key), ...said }, wellFormed);
-  const payload = Buffer.from(canonicalize(JSON.parse(json)) ?? "");
+  const json = canonicalJson({ _type: STATEMENT_TYPE, subject: subjectsOf(said, key), ...said });
+  const payload = Buffer.from(json);
   return { envelope: signEnvelope(payload, key), hash: sha256(payload) };
 }
 

@@ -1,6 +1,6 @@
-import canonicalize from "canonicalize";
 import type { Actor } from "@/lib/access/actor";
 import { matcherFaults } from "@/lib/agents/output-matchers";
+import { canonicalJson } from "@/lib/base/canonical-json";
 import { ReinsError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { fieldName } from "@/lib/base/issues";
@@ -52,8 +52,8 @@ export async function editCheck(actor: Actor, { id, version, title, ...edit }: C
   });
 }
 
-function termsOf(check: Pick<RegressionCheck, "input" | "baseCommit" | "expectation">): string | undefined {
-  return canonicalize([check.input, check.baseCommit, JSON.parse(check.expectation)]);
+function termsOf(check: Pick<RegressionCheck, "input" | "baseCommit" | "expectation">): string {
+  return canonicalJson([check.input, check.baseCommit, JSON.parse(check.expectation)]);
 }
 
 /** Each part must be one that Reins can judge by itself, or the check could never pass. */

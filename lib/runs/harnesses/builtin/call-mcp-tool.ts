@@ -1,5 +1,5 @@
-import canonicalize from "canonicalize";
 import { isSafeNumber, parse } from "lossless-json";
+import { canonicalJson } from "@/lib/base/canonical-json";
 import { messageOf, ReinsError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { db } from "@/lib/platform/db/connection";
@@ -58,7 +58,7 @@ export async function callMcpTool(session: RunSession, call: ToolCall, given: un
     return tool;
   }
   const send = (): Promise<Exchange> => exchangeOf(connection.callTool(tool.name, args, signal));
-  const attempt = { session, callId: call.id, tool, input: maskSecrets(canonicalize(args) ?? ""), send };
+  const attempt = { session, callId: call.id, tool, input: maskSecrets(canonicalJson(args)), send };
   if (tool.readOnly) {
     return read(attempt);
   }
