@@ -38,7 +38,10 @@ async function sqlFor(provider: Provider, earlier: string | null): Promise<strin
   return stdout ?? "";
 }
 
-/** Columns, indexes and foreign keys, in an order that does not depend on how they came to be. */
+/**
+ * Columns, indexes and foreign keys, in an order that does not depend on how they came to be. The schema has no words
+ * for a trigger or a virtual table, so those are left to the tests of what they do.
+ */
 function structureAfter(scripts: string[]): unknown[] {
   const database = new Database(":memory:");
   for (const sql of scripts) {
@@ -47,7 +50,7 @@ function structureAfter(scripts: string[]): unknown[] {
   return database
     .prepare(
       `SELECT t.name AS owner, json_array(c.name, c.type, c."notnull", c.dflt_value, c.pk) AS part
-         FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'
+         FROM pragma_table_list t, pragma_table_info(t.name) c WHERE t.type = 'table'
        UNION SELECT t.name, json_array(k."from", k."table", k."to", k.on_delete)
          FROM sqlite_schema t, pragma_foreign_key_list(t.name) k WHERE t.type = 'table'
        UNION SELECT tbl_name, sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL

@@ -43,6 +43,16 @@ export function unseal(sealed: string): string {
   }
 }
 
+/** For whatever replaces a secret, which must work when the old one is lost. */
+export function canUnseal(sealed: string): boolean {
+  try {
+    unseal(sealed);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function sha256(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
 }

@@ -26,10 +26,10 @@ export function tablesInOrder(): Table[] {
     parents.forEach(visit);
     ordered.set(name, { name, key, parents });
   };
-  // A worker's row is a lease, which means nothing in a copy.
-  column("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('Worker', 'sqlite_sequence')").forEach(
-    visit,
-  );
+  // A worker's row is a lease, which means nothing in a copy. A text index is a virtual table, and is built anew.
+  column(
+    "SELECT name FROM pragma_table_list WHERE type = 'table' AND name <> 'Worker' AND name NOT GLOB 'sqlite_*' ORDER BY name",
+  ).forEach(visit);
   empty.close();
   return [...ordered.values()];
 }
