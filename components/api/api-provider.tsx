@@ -10,9 +10,9 @@ import { createQueryClient } from "./query-client";
 
 type Props = { actor: Actor; children: ReactNode };
 
-/** The layout is drawn once, and roles can change while it is open. */
+/** The layout is drawn once, before the stream opens, and roles can change at any time after that. */
 function CurrentActor({ actor, children }: Props): ReactNode {
-  const { data } = useQuery(api.me.queryOptions({ initialData: actor }));
+  const { data } = useQuery(api.me.queryOptions({ initialData: actor, initialDataUpdatedAt: 0 }));
   const current = useMemo(() => ({ ...actor, ...data }), [actor, data]);
   return <ActorContext value={current}>{children}</ActorContext>;
 }

@@ -13,12 +13,15 @@ import {
 } from "react";
 import type { Notice } from "@/lib/base/events";
 import { client } from "./client";
-import { createRefresher } from "./query-client";
+import { createRefresher, holdReads } from "./query-client";
 import { stayConnected } from "./stay-connected";
 
 type Output = ReadonlyMap<string, string>;
 
 const NO_OUTPUT: Output = new Map();
+
+/** A page does not wait longer for its stream, which a proxy may hold back, and which a hidden tab never opens. */
+const LONGEST_HOLD_MS = 500;
 
 const OutputContext = createContext(NO_OUTPUT);
 const ConnectedContext = createContext(true);
@@ -29,10 +32,14 @@ function watchVisibility(onChange: () => void): () => void {
   return () => document.removeEventListener("visibilitychange", onChange);
 }
 
-/** Holds the tab's one stream. A hidden tab lets go of it, because a browser allows only six connections to a host. */
+/**
+ * Holds the tab's one stream. A hidden tab lets go of it, because a browser allows only six connections to a host.
+ * Whatever was read before a stream opened must be read again, so a page's first reads wait for its first notice.
+ */
 export function LiveProvider({ children }: { children: ReactNode }): ReactNode {
   const queries = useQueryClient();
   const [refresh] = useState(() => createRefresher(queries));
+  const [releaseReads] = useState(() => holdReads(queries));
   const [followed, setFollowed] = useState<string[]>([]);
   const [output, setOutput] = useState(NO_OUTPUT);
   const [connected, setConnected] = useState(true);
@@ -42,6 +49,11 @@ export function LiveProvider({ children }: { children: ReactNode }): ReactNode {
     () => true,
   );
   const stream = followed.at(-1);
+
+  useEffect(() => {
+    const timer = setTimeout(releaseReads, LONGEST_HOLD_MS);
+    return () => clearTimeout(timer);
+  }, [releaseReads]);
 
   useEffect(() => {
     if (hidden) {
@@ -56,7 +68,7 @@ export function LiveProvider({ children }: { children: ReactNode }): ReactNode {
         setConnected(true);
         if (notice.kind === "output") {
           setOutput((texts) => new Map(texts).set(notice.run_id, notice.text));
-        } else {
+        } else if (!releaseReads()) {
           refresh();
         }
       },
@@ -69,7 +81,7 @@ export function LiveProvider({ children }: { children: ReactNode }): ReactNode {
       controller.abort();
       setOutput(NO_OUTPUT);
     };
-  }, [hidden, stream, refresh]);
+  }, [hidden, stream, refresh, releaseReads]);
 
   return (
     <FollowContext value={setFollowed}>
@@ -80,13 +92,18 @@ export function LiveProvider({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-/** What the runs of one goal or run are writing now, by run id. A page follows one stream at a time. */
-export function useLiveOutput(stream: string): Output {
+/** A page follows one goal or run at a time. Changing it opens a new stream, so a page does well to ask at once. */
+export function useFollowing(stream: string): void {
   const setFollowed = use(FollowContext);
   useEffect(() => {
     setFollowed?.((streams) => [...streams, stream]);
     return () => setFollowed?.((streams) => streams.toSpliced(streams.indexOf(stream), 1));
   }, [setFollowed, stream]);
+}
+
+/** What the runs of one goal or run are writing now, by run id. */
+export function useLiveOutput(stream: string): Output {
+  useFollowing(stream);
   return use(OutputContext);
 }
 

@@ -1,7 +1,7 @@
 import { ORPCError } from "@orpc/client";
 import { MutationObserver, QueryObserver } from "@tanstack/react-query";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { createQueryClient, createRefresher } from "./query-client";
+import { createQueryClient, createRefresher, holdReads } from "./query-client";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -72,6 +72,21 @@ describe("live refreshing", () => {
     const refused = { mutationFn: () => Promise.reject(new ORPCError("CONFLICT")), meta: { inline: true } };
     await expect(new MutationObserver(page.queries, refused).mutate()).rejects.toThrow("Conflict");
     expect(query.fetches()).toBe(2);
+  });
+});
+
+describe("holding reads", () => {
+  it("reads once, after the release, and says that only the first release found them held", async () => {
+    const page = openPage();
+    const release = holdReads(page.queries);
+    const query = page.show("goal", 5);
+    await vi.advanceTimersByTimeAsync(100);
+    expect(query.fetches()).toBe(0);
+    expect([release(), release()]).toEqual([true, false]);
+    await vi.advanceTimersByTimeAsync(1000);
+    expect([query.fetches(), query.shown()]).toEqual([1, 0]);
+    await page.change(1);
+    expect(query.shown()).toBe(1);
   });
 });
 

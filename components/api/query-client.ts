@@ -55,6 +55,29 @@ export function createQueryClient(): QueryClient {
 }
 
 /**
+ * Keeps queries from reading until the function that it answers is called. That function says whether they were still
+ * held, in which case none can have missed a change.
+ */
+export function holdReads(queries: QueryClient): () => boolean {
+  let held = true;
+  let release = (): void => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  const defaults = queries.getDefaultOptions();
+  queries.setDefaultOptions({
+    ...defaults,
+    queries: { ...defaults.queries, persister: (read, context) => released.then(() => read(context)) },
+  });
+  return () => {
+    const wasHeld = held;
+    held = false;
+    release();
+    return wasHeld;
+  };
+}
+
+/**
  * Answers a function to call whenever the server's data has changed. However often it is called, a query refetches at
  * most once in a gap. One in flight is left to finish and then asked again, since it may have missed the change.
  */

@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import dynamic from "next/dynamic";
 import { type ReactNode, useMemo } from "react";
+import { useFollowing } from "@/components/api/live";
 import { Page } from "@/components/ui/page";
 import { Query } from "@/components/ui/query";
 import { useWide } from "@/components/ui/use-wide";
@@ -73,6 +74,7 @@ function Workspace({ records }: { records: Records }): ReactNode {
 }
 
 export function GoalPage({ id }: { id: string }): ReactNode {
+  useFollowing(id);
   return (
     <Page width="full">
       <Query of={useRecords(id)}>{(records) => <Workspace key={records.goal.id} records={records} />}</Query>
