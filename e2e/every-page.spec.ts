@@ -211,7 +211,7 @@ test("markup in a title, a name, a reply, a file's name or a diff is shown, and 
 test("no page has a serious axe finding in either theme, or scrolls sideways on a phone @long", async () => {
   test.setTimeout(300_000);
   const plain = (...addresses) => Object.fromEntries(addresses.map((address) => [address, [address]]));
-  const tabs = ["models", "projects", "people", "tools", "tokens", "workers", "instance"];
+  const tabs = ["models", "projects", "people", "tools", "tokens", "webhooks", "workers", "instance"];
   const signedIn = {
     ...plain("/", "/welcome", "/goals", "/goals/new", "/reviews", "/branches", "/agents", "/agents/new", "/releases"),
     ...plain("/regression-checks", "/runs", "/undo", "/undo/new", "/insights", "/audit", "/api-reference"),

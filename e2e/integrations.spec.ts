@@ -10,7 +10,7 @@ test("an admin adds a webhook and sees it delivered, and the API reference needs
   const hosts = new Set();
   page.on("request", (request) => hosts.add(new URL(request.url()).origin));
   const receiver = await serveOnLoopback((_, response) => response.end());
-  await page.goto(`${world.url}/settings?tab=tokens`);
+  await page.goto(`${world.url}/settings?tab=webhooks`);
   await press(page, "New webhook");
   await fill(page, { Id: "deploys", URL: receiver.url });
   await field(page, "Allow a private address").check();

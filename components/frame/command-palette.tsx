@@ -2,7 +2,19 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
-import { Bot, Compass, Cpu, FolderGit2, KeyRound, type LucideIcon, Plus, Search, Target, Workflow } from "lucide-react";
+import {
+  Bot,
+  Compass,
+  Cpu,
+  FolderGit2,
+  KeyRound,
+  type LucideIcon,
+  Plus,
+  Search,
+  Target,
+  Webhook,
+  Workflow,
+} from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
@@ -17,6 +29,7 @@ const shortcuts: Entry[] = [
   { href: "/settings", label: "Models", icon: Cpu },
   { href: "/settings?tab=projects", label: "Projects", icon: FolderGit2 },
   { href: "/settings?tab=tokens", label: "API tokens", icon: KeyRound },
+  { href: "/settings?tab=webhooks", label: "Webhooks", icon: Webhook },
   { href: "/welcome", label: "Set-up guide", icon: Compass },
 ];
 

@@ -24,16 +24,8 @@ export default function SettingsPage(): ReactNode {
           { value: "projects", label: "Projects", content: <Projects /> },
           { value: "people", label: "People", content: <People /> },
           { value: "tools", label: "Tools", content: <McpServers /> },
-          {
-            value: "tokens",
-            label: "API tokens",
-            content: (
-              <>
-                <Tokens />
-                <Webhooks />
-              </>
-            ),
-          },
+          { value: "tokens", label: "API tokens", content: <Tokens /> },
+          { value: "webhooks", label: "Webhooks", content: <Webhooks /> },
           { value: "workers", label: "Workers", content: <Workers /> },
           { value: "instance", label: "Instance", content: <Instance /> },
         ]}
