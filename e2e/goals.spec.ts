@@ -224,7 +224,7 @@ test("a model's text stays readable when its renderer cannot be loaded", async (
   const { id } = await world.api.post("/goals", { title: "Greet", objective: "Greet.", agent_id: "writer" });
   await page.route("**/_next/static/**/*.js", async (route) => {
     const response = await route.fetch();
-    await ((await response.text()).includes("data-streamdown") ? route.abort() : route.fulfill({ response }));
+    await ((await response.text()).includes("micromarkExtensions") ? route.abort() : route.fulfill({ response }));
   });
   await page.goto(`${world.url}/goals/${id}`);
   await press(page, "Start");

@@ -2,7 +2,7 @@
 
 import { lazy, type ReactNode, Suspense } from "react";
 
-export type MarkdownProps = { children: string /** The text is still being written. */; streaming?: boolean };
+type MarkdownProps = { children: string };
 
 function PlainText({ children }: MarkdownProps): ReactNode {
   return <p className="markdown whitespace-pre-wrap">{children}</p>;

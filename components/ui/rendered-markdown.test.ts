@@ -3,8 +3,8 @@ import { renderToStaticMarkup } from "react-dom/server";
 import { describe, expect, it } from "vitest";
 import RenderedMarkdown from "./rendered-markdown";
 
-describe.each([false, true])("a model's Markdown (streaming: %s)", (streaming) => {
-  const render = (text) => renderToStaticMarkup(createElement(RenderedMarkdown, { streaming }, text));
+describe("a model's Markdown", () => {
+  const render = (text) => renderToStaticMarkup(createElement(RenderedMarkdown, null, text));
 
   it("becomes bare elements", () => {
     const html = render("- **Fixed** `sum`\n\n```js\nlet a;\n```");
