@@ -12,6 +12,7 @@ const config = {
   agentRules: false,
   devIndicators: false,
   images: { unoptimized: true },
+  turbopack: { resolveAlias: { "@pierre/highlights": "./components/diffs/lexers.ts" } },
   typescript: { ignoreBuildErrors: true },
   // Loading every page ahead of its first visit adds a second of CPU to each start.
   experimental: { agentUpgrade: false, mcpServer: false, preloadEntriesOnStart: false },

@@ -1,4 +1,6 @@
-import { preloadHighlighter, registerCustomCSSVariableTheme } from "@pierre/diffs";
+import { getFiletypeFromFileName, preloadHighlighter, registerCustomCSSVariableTheme } from "@pierre/diffs";
+import { use } from "react";
+import { lexerReady } from "./lexers";
 
 const THEME = "reins";
 
@@ -44,5 +46,10 @@ const STYLES = `
 
 export const highlighting = { theme: THEME, preferredHighlighter: "highlights", unsafeCSS: STYLES } as const;
 
-/** Until this settles a diff has no height, and a list would take that for room to fill. */
-export const highlighterReady = preloadHighlighter({ themes: [THEME], langs: [], preferredHighlighter: "highlights" });
+const themeReady = preloadHighlighter({ themes: [THEME], langs: [], preferredHighlighter: "highlights" });
+
+/** Suspends until a file can be drawn. Before that a diff has no height, and a list would take that for room to fill. */
+export function useHighlighter(path: string): void {
+  use(lexerReady(getFiletypeFromFileName(path)));
+  use(themeReady);
+}

@@ -1,8 +1,8 @@
 import { type DiffLineAnnotation, type FileDiffMetadata, processFile, Virtualizer } from "@pierre/diffs";
 import { FileDiff, type FileDiffOptions, useStableCallback, VirtualizerContext } from "@pierre/diffs/react";
 import { Plus } from "lucide-react";
-import { type ReactNode, use, useEffect, useMemo, useState } from "react";
-import { highlighterReady, highlighting } from "./code-theme";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { highlighting, useHighlighter } from "./code-theme";
 import { LARGE_DIFF_LINES } from "./describe-file";
 import type { Line, Reviewing } from "./reviewing";
 import type { Layout } from "./use-layout";
@@ -63,7 +63,7 @@ export function NearWindow({ children }: { children: ReactNode }): ReactNode {
 
 export default function PatchView(props: PatchViewProps): ReactNode {
   const { path, patch, only, layout, readWholeFile, onHiddenThread, review } = props;
-  use(highlighterReady);
+  useHighlighter(path);
   const diff = useMemo(() => parse(path, patch, only), [path, patch, only]);
   const threads = review?.threads.get(path) ?? NO_LINES;
   const annotations = useMemo(() => threads.map(toAnnotation), [threads]);

@@ -1,6 +1,6 @@
 import { File } from "@pierre/diffs/react";
-import { type ReactNode, use, useMemo } from "react";
-import { highlighterReady, highlighting } from "@/components/diffs/code-theme";
+import { type ReactNode, useMemo } from "react";
+import { highlighting, useHighlighter } from "@/components/diffs/code-theme";
 import { LARGE_DIFF_LINES } from "@/components/diffs/describe-file";
 import { HIGHLIGHTED_LINES, NearWindow } from "@/components/diffs/patch-view";
 import { visibleLines } from "@/components/diffs/visible-text";
@@ -13,7 +13,7 @@ const options = {
 } as const;
 
 export default function FileText({ path, text }: { path: string; text: string }): ReactNode {
-  use(highlighterReady);
+  useHighlighter(path);
   const file = useMemo(() => ({ name: path, contents: visibleLines(text.replaceAll("\r\n", "\n")) }), [path, text]);
   const view = <File file={file} options={options} />;
   return text.split("\n", LARGE_DIFF_LINES).length === LARGE_DIFF_LINES ? <NearWindow>{view}</NearWindow> : view;
