@@ -17,6 +17,7 @@ import { PagedQuery } from "@/components/ui/query";
 import { EmptyState } from "@/components/ui/states";
 import type { TokenView } from "@/lib/access/schema";
 import { NewTokenForm } from "./new-token-form";
+import { describeRoles } from "./role-choice";
 
 function TokenRow({ token }: { token: TokenView }): ReactNode {
   const active = token.status === "active";
@@ -39,7 +40,7 @@ function TokenRow({ token }: { token: TokenView }): ReactNode {
       leading={<KeyRound />}
       title={token.name}
       badges={!active && <Badge>{token.status === "revoked" ? "Revoked" : "Expired"}</Badge>}
-      detail={`${token.owner.name} · ${token.roles.join(", ")}`}
+      detail={`${token.owner.name} · ${describeRoles(token.roles)}`}
       meta={
         <>
           <span>
