@@ -1,21 +1,17 @@
 "use client";
 
-import { lazy, type ReactNode, Suspense } from "react";
+import { queryOptions, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 
-type MarkdownProps = { children: string };
-
-function PlainText({ children }: MarkdownProps): ReactNode {
-  return <p className="markdown whitespace-pre-wrap">{children}</p>;
-}
-
-// A connection that drops while the renderer loads must not take the page with it.
-const RenderedMarkdown = lazy(() => import("./rendered-markdown").catch(() => ({ default: PlainText })));
+/** Not `lazy`, since React shows a fallback for 300 ms at the least, and a connection that drops would fail the page. */
+const renderer = queryOptions({
+  queryKey: ["markdown renderer"],
+  queryFn: async () => (await import("./rendered-markdown")).default,
+  meta: { immutable: true },
+});
 
 /** Text from a model or a person. It shows as plain text until the renderer has loaded. */
-export function Markdown(props: MarkdownProps): ReactNode {
-  return (
-    <Suspense fallback={<PlainText {...props} />}>
-      <RenderedMarkdown {...props} />
-    </Suspense>
-  );
+export function Markdown({ children }: { children: string }): ReactNode {
+  const Rendered = useQuery(renderer).data;
+  return Rendered ? <Rendered>{children}</Rendered> : <p className="markdown whitespace-pre-wrap">{children}</p>;
 }
