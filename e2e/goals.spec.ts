@@ -232,6 +232,17 @@ test("a model's text stays readable when its renderer cannot be loaded", async (
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
+test("a page whose live stream opens late misses nothing that happened before", async ({ page, world }) => {
+  const late = Promise.withResolvers();
+  await page.route("**/live/watch", (route) => late.promise.then(() => route.continue()));
+  await world.agent("writer", () => ({ text: "Hello." }));
+  await page.goto(`${world.url}/goals`);
+  await expect(page.getByText("No goals yet")).toBeVisible();
+  await world.api.post("/goals", { title: "Greet", objective: "Greet.", agent_id: "writer" });
+  late.resolve();
+  await expect(page.getByRole("link", { name: "Greet" })).toBeVisible();
+});
+
 test("Hold in the inbox stops a countdown", async ({ page, world }) => {
   await addProject(world);
   await world.agent("coder", writes);

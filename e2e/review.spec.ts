@@ -69,6 +69,7 @@ test("line comments go back as one batch, and the next revision shows what chang
   await expect(page.getByRole("list", { name: "Checks" })).toContainText("Exit code 0");
   const greet = card(page, "src/greet.ts");
   const numbers = card(page, "src/numbers.ts");
+  await expect(greet.locator("span[style*=token-keyword]").first()).toContainText("export");
 
   await greet.locator("[data-column-number='1']").click();
   await expect(page.getByLabel("Comment on line 1")).toBeFocused();
