@@ -6,13 +6,14 @@ import { api } from "@/components/api/client";
 import { Field, Input } from "@/components/ui/field";
 import { Form, FormFooter } from "@/components/ui/form";
 import { textIn } from "@/components/ui/form-data";
+import { formatMoment } from "@/components/ui/format-time";
 import { ShownOnce } from "@/components/ui/shown-once";
 import { RoleChoice, rolesIn } from "./role-choice";
 
 export function InviteForm(): ReactNode {
   const invite = useMutation(api.invitations.create.mutationOptions({ meta: { inline: true }, gcTime: 0 }));
   if (invite.data) {
-    const hint = `Send it to ${invite.data.email} yourself. It works once, until ${new Date(invite.data.expires_at).toLocaleString()}.`;
+    const hint = `Send it to ${invite.data.email} yourself. It works once, until ${formatMoment(invite.data.expires_at)}.`;
     return <ShownOnce label="Invitation link" hint={hint} value={invite.data.url} />;
   }
   return (

@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
 import { Dialog } from "@/components/ui/dialog";
 import { Form, FormFooter } from "@/components/ui/form";
+import { formatMoment } from "@/components/ui/format-time";
 import { ShownOnce } from "@/components/ui/shown-once";
 import type { PersonView } from "@/lib/access/schema";
 import { RoleChoice, rolesIn } from "./role-choice";
@@ -15,7 +16,7 @@ import { RoleChoice, rolesIn } from "./role-choice";
 function ResetLink({ id }: { id: string }): ReactNode {
   const issue = useMutation(api.people.resetLink.mutationOptions({ meta: { inline: true }, gcTime: 0 }));
   if (issue.data) {
-    const hint = `Send it to them yourself. It works once, until ${new Date(issue.data.expires_at).toLocaleString()}.`;
+    const hint = `Send it to them yourself. It works once, until ${formatMoment(issue.data.expires_at)}.`;
     return <ShownOnce label="Reset link" hint={hint} value={issue.data.url} />;
   }
   return (

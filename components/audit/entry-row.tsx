@@ -3,12 +3,11 @@
 import { ListFilter } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { formatMoment } from "@/components/ui/format-time";
 import { Row } from "@/components/ui/list";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { type AuditEntry, via } from "@/lib/insights/audit/schema";
 import { viaLabels } from "./labels";
-
-const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 export function EntryRow({ entry }: { entry: AuditEntry }): ReactNode {
   const { actor, action, detail, goal, url, created_at } = entry;
@@ -38,7 +37,7 @@ export function EntryRow({ entry }: { entry: AuditEntry }): ReactNode {
           )}
           <Badge>{way ? viaLabels[way] : entry.via}</Badge>
           <time dateTime={created_at} className="whitespace-nowrap">
-            {moment.format(new Date(created_at))}
+            {formatMoment(created_at)}
           </time>
         </>
       }

@@ -20,6 +20,8 @@ export type Destination = {
   icon: LucideIcon;
   /** A phone has room for four tabs, and a fifth that lists the rest. */
   tab: boolean;
+  /** Where its other pages are, if they are not under `href`. */
+  alsoAt?: string;
 };
 
 /** The sidebar, the bottom tabs and the command palette all read this table. */
@@ -27,7 +29,7 @@ export const destinations: Destination[] = [
   { href: "/", label: "Inbox", icon: Inbox, tab: true },
   { href: "/goals", label: "Goals", icon: Target, tab: true },
   { href: "/reviews", label: "Reviews", icon: GitPullRequest, tab: true },
-  { href: "/branches", label: "Branches", icon: GitBranch, tab: false },
+  { href: "/branches", label: "Branches", icon: GitBranch, tab: false, alsoAt: "/conflicts" },
   { href: "/agents", label: "Agents", icon: Bot, tab: true },
   { href: "/releases", label: "Releases", icon: Rocket, tab: false },
   { href: "/regression-checks", label: "Regression checks", icon: ListChecks, tab: false },

@@ -12,8 +12,8 @@ import { MenuLink, MenuPanel } from "./menu";
 
 const TAB = "relative flex h-14 flex-1 flex-col items-center justify-center gap-1 text-xs -outline-offset-2";
 
-function isWithin(path: string, href: string): boolean {
-  return path === href || path.startsWith(`${href}/`);
+function isWithin(path: string, { href, alsoAt = href }: Destination): boolean {
+  return path === href || [href, alsoAt].some((start) => path.startsWith(`${start}/`));
 }
 
 function InboxCount({ className }: { className: string }): ReactNode {
@@ -33,8 +33,9 @@ function InboxCount({ className }: { className: string }): ReactNode {
 
 type NavLinkProps = { to: Destination; className: string; countClassName: string };
 
-function NavLink({ to: { href, label, icon: Icon }, className, countClassName }: NavLinkProps): ReactNode {
-  const current = isWithin(usePathname(), href);
+function NavLink({ to, className, countClassName }: NavLinkProps): ReactNode {
+  const { href, label, icon: Icon } = to;
+  const current = isWithin(usePathname(), to);
   return (
     <Link href={href} aria-current={current ? "page" : undefined} className={`font-medium text-muted ${className}`}>
       <Icon className="max-md:size-5" />
@@ -62,7 +63,7 @@ export function SideLinks(): ReactNode {
 function MoreTab(): ReactNode {
   const path = usePathname();
   const rest = destinations.filter(({ tab }) => !tab);
-  const current = rest.some(({ href }) => isWithin(path, href));
+  const current = rest.some((destination) => isWithin(path, destination));
   return (
     <Menu.Root modal={false}>
       <Menu.Trigger className={`${TAB} font-medium ${current ? "text-accent" : "text-muted"}`}>

@@ -60,7 +60,7 @@ export function CheckEvidence({ check }: { check: CheckDetail }): ReactNode {
           <Pane label="Failing run">
             <p className="text-muted">
               The input or the base has been edited, so{" "}
-              <Link href={`/runs/${check.run_id}`} className="text-accent underline">
+              <Link href={`/runs/${check.run_id}`} className="link">
                 the run that failed
               </Link>{" "}
               is no evidence for this check.

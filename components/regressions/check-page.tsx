@@ -59,7 +59,7 @@ function Header({ check }: OfCheck): ReactNode {
       }
       description={
         <p className="flex flex-wrap gap-x-4 gap-y-1">
-          <Link href={`/releases/${agent_id}`} className="text-accent">
+          <Link href={`/releases/${agent_id}`} className="link">
             {agent_id}
           </Link>
           <span>{causes[cause]}</span>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { DownloadLink } from "@/components/ui/button";
 import { CopyButton, CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
+import { formatMoment } from "@/components/ui/format-time";
 import { Link } from "@/components/ui/link";
 import { statuses } from "@/components/ui/statuses";
 import { SHORT_HASH } from "@/lib/base/hashes";
@@ -47,8 +48,8 @@ export function SignedRecord({ proof }: { proof: ProofView }): ReactNode {
           <Hash label="Final tree" value={proof.final_tree} />
           <Hash label="Input" value={proof.input_sha256} />
           <Hash label="Output" value={proof.output_sha256} />
-          <Fact label="Started">{new Date(proof.started_at).toLocaleString()}</Fact>
-          <Fact label="Finished">{new Date(proof.finished_at).toLocaleString()}</Fact>
+          <Fact label="Started">{formatMoment(proof.started_at)}</Fact>
+          <Fact label="Finished">{formatMoment(proof.finished_at)}</Fact>
         </Facts>
       </Panel>
       <Panel title="Signature">

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useEffect, useState } from "react";
 import { formatUsd } from "@/lib/base/money";
-import { formatElapsed, formatRelative } from "./format-time";
+import { formatElapsed, formatMoment, formatRelative } from "./format-time";
 
 const TICK_MS = 30_000;
 
@@ -12,10 +12,9 @@ export function RelativeTime({ at }: { at: string }): ReactNode {
     const timer = setInterval(() => setNow(Date.now()), TICK_MS);
     return () => clearInterval(timer);
   }, []);
-  const date = new Date(at);
   return (
-    <time dateTime={at} title={date.toLocaleString()} className="whitespace-nowrap tabular-nums">
-      {formatRelative(date.getTime() - now)}
+    <time dateTime={at} title={formatMoment(at)} className="whitespace-nowrap tabular-nums">
+      {formatRelative(Date.parse(at) - now)}
     </time>
   );
 }

@@ -1,6 +1,7 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "@/lib/base/time-units";
 
 const relative = new Intl.RelativeTimeFormat("en", { style: "narrow" });
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 const steps = [
   { unit: "year", ms: 365 * DAY_MS },
@@ -14,6 +15,10 @@ const steps = [
 export function formatRelative(offsetMs: number): string {
   const step = steps.find(({ ms }) => Math.abs(offsetMs) >= ms);
   return step ? relative.format(Math.trunc(offsetMs / step.ms), step.unit) : "just now";
+}
+
+export function formatMoment(at: string): string {
+  return moment.format(new Date(at));
 }
 
 export function formatElapsed(ms: number): string {

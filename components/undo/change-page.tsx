@@ -31,7 +31,7 @@ function Byline({ change: { prepared_by, run_id, created_at } }: { change: Chang
       {run_id && (
         <>
           {" · "}
-          <Link href={`/runs/${run_id}`} className="underline underline-offset-2 hover:text-fg">
+          <Link href={`/runs/${run_id}`} className="link">
             See the run
           </Link>
         </>

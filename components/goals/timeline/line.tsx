@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { formatMoment } from "@/components/ui/format-time";
 import { type Tone, tones } from "@/components/ui/tone";
 
 const TIME = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
@@ -12,7 +13,7 @@ function When({ at }: { at: string }): ReactNode {
   const date = new Date(at);
   const isToday = date.toDateString() === new Date().toDateString();
   return (
-    <time dateTime={at} title={date.toLocaleString()} className="shrink-0 pt-1.5 text-muted text-xs tabular-nums">
+    <time dateTime={at} title={formatMoment(at)} className="shrink-0 pt-1.5 text-muted text-xs tabular-nums">
       {(isToday ? today : earlier).format(date)}
     </time>
   );

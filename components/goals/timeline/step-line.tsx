@@ -106,7 +106,7 @@ function lookOf(beat: StepBeat): { icon: LucideIcon; words: ReactNode } {
       return { icon: CircleX, words: <span className="wrap-anywhere line-clamp-1 text-danger">{summary}</span> };
     case "tool": {
       const words = (
-        <code className="wrap-anywhere line-clamp-1 text-xs leading-5">
+        <code className="line-clamp-1 break-all text-xs leading-5">
           <span className={failed ? "text-danger" : "text-fg"}>
             {tool}
             {failed && " (failed)"}

@@ -100,7 +100,8 @@ export function wordsOf(node: TreeNode): Words {
     case "proposal": {
       const { status, commit, file_count, approved_by } = node.proposal;
       const isApproved = status === "approved" || status === "applied";
-      const gist = `${label} · ${(isApproved && approved_by) || plural(file_count, "file")}`;
+      const detail = (isApproved && approved_by) || plural(file_count, "file");
+      const gist = node.need === label ? detail : `${label} · ${detail}`;
       return { sort: "Proposal", title: `Proposal ${shortCommit(commit)}`, gist };
     }
     case "conflict":
