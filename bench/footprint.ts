@@ -1,15 +1,14 @@
 // `npm run bench:footprint`: what Reins costs to start, to keep running, to open and to call. It has no peer.
-import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "@playwright/test";
-import { type Api, startServer, type TestServer } from "@/lib/testing/server";
-import { AGENT, addAgent } from "./agent";
+import { startServer, type TestServer } from "@/lib/testing/server";
+import { addAgent } from "./agent";
 import { fetchedBy, loadPage, openBrowser } from "./browser";
 import { median, timed } from "./comparison";
-import { type Call, interfaces, reins } from "./footprint/interfaces";
+import { type Call, interfacesOf, overRest, reins } from "./footprint/interfaces";
+import { addCoder, finishGoal, LARGE_GOAL, operationsOn } from "./footprint/operations";
 import { startProbedServer, usageOf } from "./footprint/usage";
 import { startModel } from "./graph/race";
-import { CONCURRENCY, stagesOf } from "./graph/stages";
 import { playSample } from "./sample";
 import { confineToScratchFolder } from "./scratch-folder";
 import { untilQuiet } from "./until";
@@ -20,7 +19,6 @@ const KB = 1024;
 const MB = 1024 * KB;
 const ROUNDS = 3;
 const IDLE_MS = 10_000;
-const LARGE_GOAL = 1000;
 
 function show(title: string, table: Table): void {
   console.log(title);
@@ -80,19 +78,6 @@ async function pageWeights(server: TestServer, page: Page, addresses: Map<string
   return table;
 }
 
-function goalOf(tasks: number): object {
-  const settings = { worker_agent_id: AGENT, max_concurrency: CONCURRENCY };
-  return { title: "Work", objective: "Work.", tasks: stagesOf([tasks]).flat(), settings };
-}
-
-async function finishGoal(api: Api, tasks: number): Promise<string> {
-  const { id } = await api.post("/goals", goalOf(tasks));
-  await api.post(`/goals/${id}/start`);
-  await untilQuiet(api);
-  assert.equal((await api.get(`/goals/${id}`)).status, "succeeded");
-  return id;
-}
-
 /** The first thousand fill the caches, so growth is what the later ones add. */
 async function memoryUse(server: TestServer): Promise<Table> {
   const table: Table = {};
@@ -106,35 +91,20 @@ async function memoryUse(server: TestServer): Promise<Table> {
   return table;
 }
 
-async function callsOn(api: Api): Promise<Record<string, Call & { page?: string }>> {
-  const [large] = (await api.get("/goals?status=succeeded&limit=1")).items;
-  const [review] = (await api.get("/proposals?status=pending")).items;
-  const reading = (id: string): Call & { page: string } => ({
-    tool: "goals_get",
-    route: "/goals",
-    id,
-    page: `/goals/${id}`,
-  });
-  return {
-    "Read the inbox": { tool: "inbox_list", route: "/inbox", page: "/" },
-    "List goals": { tool: "goals_list", route: "/goals", page: "/goals" },
-    "List 50 proofs": { tool: "proofs_list", route: "/proofs", page: "/runs" },
-    "Read a proposal": { tool: "proposals_get", route: "/proposals", id: review.id, page: `/reviews/${review.id}` },
-    "Read a goal of 10 tasks": reading(await finishGoal(api, 10)),
-    "Read a goal of 1,000": reading(large.id),
-    "Save a goal of 10 tasks": { tool: "goals_create", route: "/goals", body: goalOf(10) },
-    "Save a goal of 1,000": { tool: "goals_create", route: "/goals", body: goalOf(LARGE_GOAL) },
-  };
-}
-
 async function callTimes(server: TestServer, page: Page): Promise<Table> {
   const table: Table = {};
-  for (const [name, { page: address, ...call }] of Object.entries(await callsOn(server.api))) {
+  for await (const [name, { next, page: address }] of operationsOn(server.api)) {
+    // An act sets off work, which must not be timed with the call that follows it.
+    const nextCall = (): Promise<Call> => untilQuiet(server.api).then(next);
+    const first = await nextCall();
     const before = await usageOf(server);
-    await interfaces.REST(server, call);
+    await overRest(server, first);
     const row: Table[string] = { queries: (await usageOf(server)).queries - before.queries };
-    for (const [column, send] of Object.entries(interfaces)) {
-      row[column] = await typicalTime(() => send(server, call));
+    for (const [column, send] of Object.entries(await interfacesOf(server, first))) {
+      row[column] = await typical(async () => {
+        const call = await nextCall();
+        return (await timed(() => send(server, call))).ms;
+      });
     }
     if (address) {
       row.page = await typical(() => loadPage(page, server.url + address));
@@ -153,10 +123,12 @@ show("Pages, with the sample", await pageWeights(server, page, await playSample(
 const idle = await idleUse(server);
 await addAgent(server.api, model.url);
 show("Memory, in MB, with garbage collected", await memoryUse(server));
+const coder = await addCoder(server.api);
 show("Operations, in milliseconds", await callTimes(server, page));
 await browser.close();
 await server.stop();
 model.stop();
+await coder.close();
 show("Starting and resting", {
   "From reins start to its first answer (ms)": { value: await typical(() => timeToFirstAnswer(server.dataDir)) },
   "reins --version (ms)": { value: await typicalTime(() => reins(["--version"])) },
