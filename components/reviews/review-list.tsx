@@ -16,7 +16,7 @@ import { statuses } from "@/components/ui/statuses";
 import { useUrlChoice } from "@/components/ui/use-url-state";
 import { shortCommit } from "@/lib/base/hashes";
 import { plural } from "@/lib/base/text";
-import type { ProposalView } from "@/lib/proposals/schema";
+import type { ListedProposal } from "@/lib/proposals/schema";
 import { StageBadge } from "./stage-badge";
 
 const FILTERS = [
@@ -32,9 +32,10 @@ const FILTERS = [
 
 const options = FILTERS.map((value) => ({ value, label: value === "all" ? "All" : statuses.proposal[value].label }));
 
-function ProposalRow({ proposal }: { proposal: ProposalView }): ReactNode {
+function ProposalRow({ proposal }: { proposal: ListedProposal }): ReactNode {
   const { id, title, project_id, file_count, gate, commit } = proposal;
   const facts = [
+    proposal.fork,
     project_id,
     plural(file_count, "file"),
     gate === "task" && "Task gate",

@@ -7,13 +7,23 @@ import { db } from "@/lib/platform/db/connection";
 import type { Proposal } from "@/prisma/generated/client";
 import { ProposalStatus } from "@/prisma/generated/enums";
 import { loadProposal, runIdsOf } from "./proposal";
-import { proposalDetail, proposalView } from "./schema";
+import { listedProposal, proposalDetail } from "./schema";
 import { detailProposal, showProposal } from "./views";
 
 const omit = z.literal("files").optional().describe("Leaves `files` empty, which is much quicker for a large change");
 
 function trimmed(proposal: Proposal, omitted: "files" | undefined): Proposal {
   return omitted ? { ...proposal, files: "[]" } : proposal;
+}
+
+/** By unit. The forks of a whole goal all propose under the goal's title, since that is what the winner's commit says. */
+async function forkTitles(proposals: Proposal[]): Promise<Map<string, string>> {
+  const units = await db().unit.findMany({
+    where: { id: { in: proposals.map(({ unitId }) => unitId) } },
+    select: { id: true, title: true, rivalOf: true, pickedBy: true },
+  });
+  const forks = units.filter(({ rivalOf, pickedBy }) => rivalOf !== null || pickedBy !== null);
+  return new Map(forks.map(({ id, title }) => [id, title]));
 }
 
 const provenance = z.object({
@@ -36,7 +46,7 @@ export const proposalOperations = {
         omit,
       }),
     )
-    .output(pageOf(proposalView))
+    .output(pageOf(listedProposal))
     .handler(async ({ input }) => {
       const filter = {
         goalId: input.goal_id,
@@ -45,7 +55,11 @@ export const proposalOperations = {
         status: input.status,
       };
       const proposals = await db().proposal.findMany(pageWindow(input, "desc", filter));
-      return toPage(proposals, input, (proposal) => showProposal(trimmed(proposal, input.omit)));
+      const forks = await forkTitles(proposals);
+      return toPage(proposals, input, (proposal) => {
+        const fork = forks.get(proposal.unitId) ?? null;
+        return { ...showProposal(trimmed(proposal, input.omit)), fork: fork === proposal.title ? null : fork };
+      });
     }),
 
   get: operation("read", { method: "GET", path: "/proposals/{id}", summary: "Read a proposal" })

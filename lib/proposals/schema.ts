@@ -123,6 +123,12 @@ export const proposalView = z.object({
 
 export type ProposalView = z.infer<typeof proposalView>;
 
+export const listedProposal = proposalView.extend({
+  fork: z.string().nullable().describe("Which fork's work it is, where its title does not say"),
+});
+
+export type ListedProposal = z.infer<typeof listedProposal>;
+
 export const proposalDetail = proposalView.extend({
   target_branch: z.string(),
   conflict_id: z.string().nullable(),

@@ -14,6 +14,7 @@ import {
   gated,
   latestProposal,
   named,
+  proposalsOf,
   reins,
   settled,
   startGoal,
@@ -94,8 +95,12 @@ describe("a comparison", () => {
       ["a.txt", true, true, true],
     ]);
 
+    const listedForks = async () => new Set((await proposalsOf(id)).map(({ fork }) => fork));
+    expect(await listedForks()).toEqual(new Set([sure.id, silent.id]));
+
     await reins.goals.pickWinner({ id, unit_id: units[1].id, notes: "It is shorter." });
     await settled(id);
+    expect(await listedForks()).toEqual(new Set([sure.id, silent.id]));
     const [decided, ...rest] = await fromEach();
     expect(rest).toEqual([decided, decided]);
     expect(decided).toMatchObject({ open: false, pick: { unit_id: units[1].id, notes: "It is shorter." } });
