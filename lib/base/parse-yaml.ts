@@ -57,7 +57,7 @@ export function parseYaml(text: string): { written: Written; doubts: Doubt[] } {
   for (const { errors, warnings, contents, range } of composer.compose(tokensOf(text, quoted), true, text.length)) {
     const fault = errors[0] ?? warnings[0];
     if (fault) {
-      throw new TextFault(fault.pos[0], causeOf(fault, text));
+      throw faultAt(fault.pos[0], causeOf(fault), text);
     }
     if (isScalar(contents) && contents.value === null) {
       continue;
@@ -86,21 +86,23 @@ function newComposer(): Composer {
   return composer;
 }
 
-function causeOf({ code, message, pos: [offset] }: YAMLError, text: string): string {
+function causeOf({ code, message }: YAMLError): string {
   const mayBeText = ["TAG_RESOLVE_FAILED", "BLOCK_AS_IMPLICIT_KEY", "BAD_SCALAR_START"].includes(code);
-  return plainCauseAt(offset, text) ?? (mayBeText ? `${message}. ${QUOTE_IT}` : message);
+  return mayBeText ? `${message}. ${QUOTE_IT}` : message;
 }
 
-/** A mark that an editor or a copy from a page has left on the line, and that the parser's own words would not name. */
-function plainCauseAt(offset: number, text: string): string | undefined {
+/** Names a mark that an editor or a copy from a page has left, where the parser's own words would not. */
+function faultAt(offset: number, message: string, text: string): TextFault {
+  // The parser may stumble only some lines after a fence.
+  const fence = text.search(/^```/m);
+  if (fence >= 0 && fence <= offset) {
+    return new TextFault(fence, "This is a Markdown code fence. Remove it, and the one at the other end");
+  }
   const [line = ""] = text.slice(text.lastIndexOf("\n", offset) + 1).split("\n", 1);
-  if (line.startsWith("```")) {
-    return "This is a Markdown code fence. Remove it, and the one at the other end";
-  }
   if (/^ *\u00a0|[:-]\u00a0/.test(line)) {
-    return NO_BREAK_SPACE;
+    return new TextFault(offset, NO_BREAK_SPACE);
   }
-  return /^ *\t/.test(line) ? TAB : undefined;
+  return new TextFault(offset, /^ *\t/.test(line) ? TAB : message);
 }
 
 /** "scalar" is only a marker. The plain or block scalar after it can start with anything, and has no type. */
@@ -137,7 +139,7 @@ function* tokensOf(text: string, quoted: Quoted): Generator<CST.Token> {
   for (const lexeme of lexemesOf(text)) {
     for (const token of parser.next(setAside(lexeme, parser.offset, quoted))) {
       if (token.type === "error") {
-        throw new TextFault(token.offset, plainCauseAt(token.offset, text) ?? token.message);
+        throw faultAt(token.offset, token.message, text);
       }
       yield token;
     }

@@ -65,6 +65,7 @@ describe("a fault", () => {
     ["first:\n  <<: text", "Line 2: Only a map"],
     ["first: {}\n---\nsteps: []", "Line 2: A second document starts here"],
     ["```yaml\nfirst: {}\n```", "Line 1: This is a Markdown code fence"],
+    ["```yaml\n# Ours\nfirst: {}\n```", "Line 1: This is a Markdown code fence"],
     ["first:\u00a0{}\nsteps: []", "Line 1: This line has a no-break space"],
     ["first:\n  name: a\n\u00a0\u00a0count: 1", "Line 3: This line has a no-break space"],
     ["first: {}\n]", "Line 2: Unexpected"],

@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 
-/** Newer versions of Node's readline also end a line at U+2028 and U+2029, which a line of JSON may hold. */
+/** Node's readline also ends a line at U+2028 and U+2029, which a line of JSON may hold. */
 export async function* readLines(stream: Readable): AsyncGenerator<string> {
   let open = "";
   for await (const chunk of stream.setEncoding("utf8")) {
