@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { operation } from "@/lib/access/operation";
 import { byId } from "@/lib/base/ids";
-import { db } from "@/lib/platform/db/connection";
-import { changeGrant, loadGrant, showGrant } from "./grants";
+import { changeGrant, showGrant } from "./grants";
 import { presets } from "./presets";
 import { grantChange, grantView, preset } from "./schema";
 
@@ -22,7 +21,7 @@ export const harnessOperations = {
   })
     .input(byId)
     .output(grantView)
-    .handler(async ({ input }) => showGrant(await loadGrant(db(), input.id))),
+    .handler(({ input }) => showGrant(input.id)),
 
   changeGrant: operation("tools.manage", {
     method: "PATCH",
@@ -31,5 +30,5 @@ export const harnessOperations = {
   })
     .input(grantChange)
     .output(grantView)
-    .handler(async ({ input, context }) => showGrant(await changeGrant(context.actor, input))),
+    .handler(({ input, context }) => changeGrant(context.actor, input)),
 };

@@ -63,6 +63,7 @@ export type GrantChange = z.output<typeof grantChange>;
 
 export const grantView = z.object({
   credentials: z.array(z.string()).describe("Their names. A value is never shown."),
+  credentials_lost: z.boolean().describe("Whether they no longer decrypt, names and all. Give credentials anew."),
   allowed_hosts: z.array(z.string()),
   readable_paths: z.array(z.string()),
   in_simulations: z.boolean(),

@@ -3,6 +3,7 @@ import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
 import { limits } from "@/lib/base/limits";
 import { HOUR_MS } from "@/lib/base/time-units";
 import { db } from "@/lib/platform/db/connection";
+import { writeSetting } from "@/lib/platform/db/stored";
 import { transact } from "@/lib/platform/db/transact";
 import { createActor } from "@/lib/testing/database";
 import { startPushService, vapidClaims } from "@/lib/testing/push-service";
@@ -80,6 +81,16 @@ describe("push", () => {
 
     await sentBy(Date.now() + HOUR_MS);
     expect([reviewer.requests.length, member.requests.length]).toEqual([1, 0]);
+  });
+
+  it("gets new keys once the old ones no longer decrypt", async () => {
+    const lost = await reins.notifications.pushKey();
+    await transact((tx) => writeSetting(tx, "vapid", Buffer.alloc(64).toString("base64")));
+    const { public_key } = await reins.notifications.pushKey();
+    expect(public_key).not.toBe(lost.public_key);
+    const phone = await phoneOf("viewer");
+    await phone.as.devices.test({ id: phone.id });
+    expect(vapidClaims(phone.requests[0], public_key).aud).toBe(new URL(phone.subscription.endpoint).origin);
   });
 
   it("folds a burst into one message, which a countdown does not wait for and a restart does not lose", async () => {

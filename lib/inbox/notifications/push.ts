@@ -1,10 +1,10 @@
 import { generateRequestDetails, generateVAPIDKeys, type VapidKeys } from "web-push";
 import { z } from "zod";
 import { config } from "@/lib/platform/config";
-import { db } from "@/lib/platform/db/connection";
+import { db, type Reader } from "@/lib/platform/db/connection";
 import { fromJson, readSetting, writeSetting } from "@/lib/platform/db/stored";
 import { transact } from "@/lib/platform/db/transact";
-import { seal, unseal } from "@/lib/platform/secrets";
+import { canUnseal, seal, unseal } from "@/lib/platform/secrets";
 import type { Line, Message } from "./message";
 import { pushAddress } from "./schema";
 
@@ -15,12 +15,17 @@ const KEPT_SECONDS = 24 * 3600;
 
 const keyPair = z.object({ publicKey: z.string(), privateKey: z.string() });
 
-/** Made once, since every subscription is bound to them. */
+async function storedKeys(reader: Reader): Promise<string | undefined> {
+  const sealed = await readSetting(reader, SETTING, z.string());
+  return sealed && canUnseal(sealed) ? sealed : undefined;
+}
+
+/** Made once, since every subscription is bound to them, and again if they no longer decrypt: nobody can enter them. */
 export async function vapidKeys(): Promise<VapidKeys> {
   const sealed =
-    (await readSetting(db(), SETTING, z.string())) ??
+    (await storedKeys(db())) ??
     (await transact(async (tx) => {
-      const keys = (await readSetting(tx, SETTING, z.string())) ?? seal(JSON.stringify(generateVAPIDKeys()));
+      const keys = (await storedKeys(tx)) ?? seal(JSON.stringify(generateVAPIDKeys()));
       await writeSetting(tx, SETTING, keys);
       return keys;
     }));
