@@ -18,7 +18,11 @@ test("a change to any byte of a sealed value is noticed", () => {
   for (const index of bytes.keys()) {
     const changed = Buffer.from(bytes);
     changed[index] ^= 1;
-    expect(() => unseal(changed.toString("base64"))).toThrow("master.key");
+    for (const damaged of [changed, changed.subarray(0, 5)]) {
+      expect(() => unseal(damaged.toString("base64"))).toThrow(
+        expect.objectContaining({ code: "conflict", message: expect.stringContaining("master.key") }),
+      );
+    }
   }
 });
 

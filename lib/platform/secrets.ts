@@ -1,5 +1,6 @@
 import { createCipheriv, createDecipheriv, createHash, hkdfSync, randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { ReinsError } from "@/lib/base/errors";
 import { singleton } from "@/lib/base/singleton";
 import { config, keyPath } from "./config";
 
@@ -34,12 +35,16 @@ export function seal(plain: string): string {
 
 export function unseal(sealed: string): string {
   const bytes = Buffer.from(sealed, "base64");
-  const decipher = createDecipheriv("aes-256-gcm", deriveKey("sealing"), bytes.subarray(0, NONCE_BYTES));
-  decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
+  const key = deriveKey("sealing");
   try {
+    const decipher = createDecipheriv("aes-256-gcm", key, bytes.subarray(0, NONCE_BYTES));
+    decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
     return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()]).toString();
   } catch {
-    throw new Error("A stored secret does not match keys/master.key. Restore that file, or enter the secret again.");
+    throw new ReinsError(
+      "conflict",
+      "A stored secret does not match keys/master.key. Restore that file, or enter the secret again.",
+    );
   }
 }
 
