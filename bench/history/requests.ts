@@ -78,8 +78,9 @@ export async function searchRoutes(api: Api): Promise<string[]> {
 /** The cursor of a list's second page, moved most of the way to the start of a history that is `days` long. */
 export function deepCursor(cursor: string, days: number): string {
   const ms = Math.floor(days * DAY_MS * 0.8);
-  if (/^\d+$/.test(cursor)) {
-    return String(Math.ceil(Number(cursor) * 0.2));
+  const [, mark = "", count] = /^(\w+\.)?(\d+)$/.exec(cursor) ?? [];
+  if (count) {
+    return mark + Math.ceil(Number(count) * 0.2);
   }
   return aged(cursor, ms).replace(/\b\d{13}\b/, (time) => String(Number(time) - ms));
 }
