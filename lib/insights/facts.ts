@@ -1,4 +1,7 @@
-// Each reader walks what was made in the period, a batch at a time, and yields facts with the runs behind them.
+/*
+ * Each reader walks what was made in a span, a batch at a time, and yields facts with the runs behind them. Totals of
+ * these are stored, so whatever is read here and can change needs a trigger: see `SpanTotals` in the schema.
+ */
 import { z } from "zod";
 import { ledgers, spendOf } from "@/lib/models/budget/ledgers";
 import { db } from "@/lib/platform/db/connection";
@@ -6,7 +9,7 @@ import { fromJson } from "@/lib/platform/db/stored";
 import { runIdsOf } from "@/lib/proposals/proposal";
 import { failureKind } from "@/lib/runs/failures";
 import type { Proposal, Review, Run } from "@/prisma/generated/client";
-import { inBatches, madeIn, type Period } from "./period";
+import { inBatches, madeIn, type Span } from "./period";
 import type { Fact } from "./tally";
 
 export type Author = Pick<Run, "agentId" | "revision">;
@@ -33,9 +36,9 @@ async function authorsOf(runIds: string[]): Promise<Map<string, Author>> {
   return authors;
 }
 
-export async function* runFindings(period: Period): AsyncGenerator<Finding> {
+async function* runFindings(span: Span): AsyncGenerator<Finding> {
   const select = { ...AUTHOR, failure: true, scripted: true, createdAt: true } as const;
-  const batches = madeIn(period, "run", (window) =>
+  const batches = madeIn(span, "run", (window) =>
     db().run.findMany({ ...window, where: { ...window.where, ...REAL }, select }),
   );
   for await (const runs of batches) {
@@ -80,11 +83,11 @@ function factsOf(proposal: Judged, first: boolean): Fact[] {
   return facts.filter((fact) => fact !== false);
 }
 
-export async function* proposalFindings(period: Period): AsyncGenerator<Finding> {
+async function* proposalFindings(span: Span): AsyncGenerator<Finding> {
   const reviews = { select: { verdict: true, userId: true, createdAt: true }, orderBy: { id: "asc" } } as const;
   const own = { id: true, status: true, branch: true, goalId: true, unitId: true, runIds: true } as const;
   const select = { ...own, approvedBy: true, createdAt: true, reviews } as const;
-  for await (const proposals of madeIn(period, "proposal", (window) => db().proposal.findMany({ ...window, select }))) {
+  for await (const proposals of madeIn(span, "proposal", (window) => db().proposal.findMany({ ...window, select }))) {
     const authorOf = await authorsOf(proposals.flatMap(runIdsOf));
     const earliest = await db().proposal.groupBy({
       by: "unitId",
@@ -107,9 +110,9 @@ export async function* proposalFindings(period: Period): AsyncGenerator<Finding>
   }
 }
 
-export async function* questionFindings(period: Period): AsyncGenerator<Finding> {
+async function* questionFindings(span: Span): AsyncGenerator<Finding> {
   const select = { id: true, status: true, runId: true, goalId: true, createdAt: true } as const;
-  for await (const asked of madeIn(period, "question", (window) => db().question.findMany({ ...window, select }))) {
+  for await (const asked of madeIn(span, "question", (window) => db().question.findMany({ ...window, select }))) {
     const questions = asked.filter(({ status }) => status === "answered");
     const authorOf = await authorsOf(questions.flatMap(({ runId }) => runId ?? []));
     const answers = await db().event.findMany({
@@ -117,8 +120,8 @@ export async function* questionFindings(period: Period): AsyncGenerator<Finding>
         via: { not: null },
         type: "question.answered",
         stream: { in: questions.flatMap(({ goalId, runId }) => goalId ?? runId ?? []) },
-        createdAt: { gte: period.start },
       },
+      orderBy: { createdAt: "asc" },
       select: { data: true, createdAt: true },
     });
     const answeredAt = new Map(answers.map(({ data, createdAt }) => [fromJson(answered, data).question_id, createdAt]));
@@ -131,4 +134,10 @@ export async function* questionFindings(period: Period): AsyncGenerator<Finding>
       }
     }
   }
+}
+
+export async function* findingsIn(span: Span): AsyncGenerator<Finding> {
+  yield* runFindings(span);
+  yield* proposalFindings(span);
+  yield* questionFindings(span);
 }

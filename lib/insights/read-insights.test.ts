@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { ulid } from "ulid";
 import { expect, test } from "vitest";
+import { DAY_MS } from "@/lib/base/time-units";
 import { db } from "@/lib/platform/db/connection";
 import { transact } from "@/lib/platform/db/transact";
 import { withinOneDay } from "@/lib/testing/one-day";
@@ -19,12 +20,20 @@ import {
   writes,
 } from "@/lib/testing/runtime";
 import { dayOf, madeIn, periodOf } from "./period";
+import { storeTotals } from "./stored-totals";
 import { Tally } from "./tally";
 
 withRuntime();
 
-const groupOf = async (name, query = {}) =>
-  (await reins.insights.get(query)).groups.find((group) => group.name === name);
+/** Stores today's totals as if it were over, so whatever happens next is a late change to a stored day. */
+const endDay = () => storeTotals(new Date(Date.now() + DAY_MS), new AbortController().signal);
+
+async function groupOf(name, query = {}) {
+  const { groups } = await reins.insights.get(query);
+  await endDay();
+  expect((await reins.insights.get(query)).groups).toEqual(groups);
+  return groups.find((group) => group.name === name);
+}
 
 /** Each proposal of it changes a file of its own. */
 function createWriter(options) {
@@ -35,6 +44,7 @@ function createWriter(options) {
 
 async function decide(verdict, goalId) {
   const proposal = await latestProposal(goalId);
+  await endDay();
   await reins.proposals[verdict]({ ...named(proposal), notes: "Reviewed." });
   await quiet();
   return proposal;
@@ -113,6 +123,7 @@ test("a failure counts by its cause, an answer as a wait, and spend against its 
   const agent = await createAgent(script, { max_turns: 1, max_daily_cost_usd: 2, tools: ["ask_human"] });
   const { id } = await finishedRun({ agent_id: agent.id, input: "Ask." });
   const [question] = (await reins.questions.list({ status: "open" })).items;
+  await endDay();
   await reins.questions.answer({ id: question.id, answer: "That one." });
   await quiet();
 
@@ -137,7 +148,7 @@ test("an unknown cost is never zero, in a group, the total or a day", async () =
 test("a period reads each of its own rows once, and none from the day before or after", async () => {
   const period = periodOf(2, "2024-03-01");
   const idAt = (ms) => `note_${ulid(ms).toLowerCase()}`;
-  const [start, end] = [period.start.getTime(), period.end.getTime()];
+  const [start, end] = [Date.parse("2024-02-29"), Date.parse("2024-03-02")];
   const inside = [start, end - 1, ...Array.from({ length: 998 }, (_, index) => start + index * 1000)].map(idAt);
   const data = [...inside, idAt(start - 1), idAt(end)].map((id) => ({ id, unitId: "none", text: "" }));
   await transact((tx) => tx.note.createMany({ data }));

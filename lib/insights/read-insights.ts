@@ -4,10 +4,12 @@ import { ledgers, spendOf } from "@/lib/models/budget/ledgers";
 import { db } from "@/lib/platform/db/connection";
 import { fromJson } from "@/lib/platform/db/stored";
 import { readCaps, showSpend } from "./caps";
-import { type Author, proposalFindings, questionFindings, runFindings } from "./facts";
+import type { Author } from "./facts";
 import { dayOf, periodOf } from "./period";
 import type { Grouping, Insights, InsightsQuery } from "./schema";
+import { totalsOf } from "./stored-totals";
 import { Tally } from "./tally";
+import { authorKey, type Totals } from "./totals";
 
 /** Runs outlive their agent, and an outside agent chooses its own model. */
 async function modelOf({ agentId, revision }: Author): Promise<string> {
@@ -28,29 +30,27 @@ const groupNames: Record<Grouping, (author: Author) => string | Promise<string>>
   model: modelOf,
 };
 
-function kept<Value>(map: Map<string, Value>, key: string, make: () => Value): Value {
-  const value = map.get(key) ?? make();
-  map.set(key, value);
-  return value;
+/** Each agent's revision is named once, however many teams it was in. */
+async function groupsOf(totals: Totals, by: Grouping): Promise<Map<string, Tally>> {
+  const groups = new Map<string, Tally>();
+  const names = new Map<string, string | Promise<string>>();
+  const nameOf = (author: Author): string | Promise<string> =>
+    names.getOrInsertComputed(authorKey(author), () => groupNames[by](author));
+  for (const { authors, counts } of totals.teams()) {
+    for (const name of new Set(await Promise.all(authors.map(nameOf)))) {
+      groups.getOrInsertComputed(name, () => new Tally()).merge(counts);
+    }
+  }
+  return groups;
 }
 
 export async function readInsights({ days, until, by }: InsightsQuery): Promise<Insights> {
   const period = periodOf(days, until);
+  const totals = await totalsOf(period);
+  const groups = await groupsOf(totals, by);
   const total = new Tally();
-  const [groups, daily] = [new Map<string, Tally>(), new Map<string, Tally>()];
-  const tallyOf = (tallies: Map<string, Tally>, key: string): Tally => kept(tallies, key, () => new Tally());
-  const names = new Map<string, string | Promise<string>>();
-  const nameOf = (author: Author): string | Promise<string> =>
-    kept(names, `${author.agentId}@${author.revision}`, () => groupNames[by](author));
-
-  for (const findings of [runFindings, proposalFindings, questionFindings]) {
-    for await (const { fact, at, authors } of findings(period)) {
-      total.add(fact);
-      tallyOf(daily, dayOf(at)).add(fact);
-      for (const name of new Set(await Promise.all(authors.map(nameOf)))) {
-        tallyOf(groups, name).add(fact);
-      }
-    }
+  for (const { counts } of totals.teams()) {
+    total.merge(counts);
   }
 
   const spend = await spendOf(db(), period.days.map(ledgers.instanceDay));
@@ -61,8 +61,8 @@ export async function readInsights({ days, until, by }: InsightsQuery): Promise<
       .map(([name, tally]) => ({ name, ...tally.figures() }))
       .sort((a, b) => b.runs - a.runs || a.name.localeCompare(b.name)),
     days: period.days.map((date) => {
-      const { acceptance, first_pass } = tallyOf(daily, dayOf(date)).figures();
-      return { day: dayOf(date), acceptance, first_pass, ...showSpend(spend.get(ledgers.instanceDay(date))) };
+      const day = dayOf(date);
+      return { day, ...totals.on(day).verdicts(), ...showSpend(spend.get(ledgers.instanceDay(date))) };
     }),
     caps: await readCaps(new Date()),
   };

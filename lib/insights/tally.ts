@@ -1,5 +1,6 @@
+import { z } from "zod";
 import { toMicros, toUsd } from "@/lib/base/money";
-import type { FailureCause, Figures, Ratio } from "./schema";
+import { type FailureCause, type Figures, failureCause, type Ratio } from "./schema";
 
 /** One thing that happened, and counts for each group that had a hand in it. */
 export type Fact =
@@ -9,22 +10,28 @@ export type Fact =
   | { kind: "landing"; reverted: boolean }
   | { kind: "wait"; ms: number };
 
-class Share {
-  #count = 0;
-  #of = 0;
+const measure = z.enum([
+  "runs",
+  "scriptedRuns",
+  "unknownRuns",
+  "micros",
+  "judged",
+  "accepted",
+  "judgedFirst",
+  "acceptedFirst",
+  "landed",
+  "reverted",
+  ...failureCause.options,
+]);
 
-  add(holds: boolean): void {
-    this.#count += Number(holds);
-    this.#of += 1;
-  }
+/** A tally as it is stored. A median cannot be made of medians, so each wait is kept. */
+export const counts = z.object({ sums: z.array(z.tuple([measure, z.number()])), waits: z.array(z.number()) });
 
-  ratio(): Ratio {
-    return { count: this.#count, of: this.#of, rate: this.#of === 0 ? null : this.#count / this.#of };
-  }
-}
+type Measure = z.infer<typeof measure>;
+export type Counts = z.infer<typeof counts>;
 
 function median(values: number[]): number | null {
-  const sorted = values.toSorted((a, b) => a - b);
+  const sorted = new Float64Array(values).sort();
   const middle = (sorted.length - 1) / 2;
   const [low, high] = [sorted[Math.floor(middle)], sorted[Math.ceil(middle)]];
   return low === undefined || high === undefined ? null : (low + high) / 2;
@@ -32,35 +39,29 @@ function median(values: number[]): number | null {
 
 /** The running totals of one group, one day, or the whole period. */
 export class Tally {
-  #runs = 0;
-  #scriptedRuns = 0;
-  #unknownRuns = 0;
-  #micros = 0n;
-  readonly #acceptance = new Share();
-  readonly #firstPass = new Share();
-  readonly #reverts = new Share();
+  readonly #sums = new Map<Measure, number>();
   readonly #waits: number[] = [];
-  readonly #failures = new Map<FailureCause, number>();
 
   add(fact: Fact): void {
     switch (fact.kind) {
       case "run":
-        this.#runs += 1;
-        this.#scriptedRuns += Number(fact.scripted);
-        this.#unknownRuns += Number(fact.usd === null);
-        this.#micros += toMicros(fact.usd ?? 0);
+        this.#raise("runs", 1);
+        this.#raise("scriptedRuns", Number(fact.scripted));
+        this.#raise("unknownRuns", Number(fact.usd === null));
+        this.#raise("micros", Number(toMicros(fact.usd ?? 0)));
         break;
       case "failure":
-        this.#failures.set(fact.cause, (this.#failures.get(fact.cause) ?? 0) + 1);
+        this.#raise(fact.cause, 1);
         break;
       case "verdict":
-        this.#acceptance.add(fact.accepted);
-        if (fact.first) {
-          this.#firstPass.add(fact.accepted);
-        }
+        this.#raise("judged", 1);
+        this.#raise("accepted", Number(fact.accepted));
+        this.#raise("judgedFirst", Number(fact.first));
+        this.#raise("acceptedFirst", Number(fact.first && fact.accepted));
         break;
       case "landing":
-        this.#reverts.add(fact.reverted);
+        this.#raise("landed", 1);
+        this.#raise("reverted", Number(fact.reverted));
         break;
       case "wait":
         this.#waits.push(fact.ms);
@@ -68,24 +69,55 @@ export class Tally {
     }
   }
 
+  merge({ sums, waits }: Counts): void {
+    for (const [name, amount] of sums) {
+      this.#raise(name, amount);
+    }
+    for (const ms of waits) {
+      this.#waits.push(ms);
+    }
+  }
+
+  counts(): Counts {
+    return { sums: [...this.#sums], waits: this.#waits };
+  }
+
   figures(): Figures {
-    const reverts = this.#reverts.ratio();
-    const landed = reverts.of;
-    const spent = this.#unknownRuns > 0 ? null : toUsd(this.#micros);
+    const [runs, unknownRuns, landed] = [this.#sum("runs"), this.#sum("unknownRuns"), this.#sum("landed")];
+    const spent = unknownRuns > 0 ? null : toUsd(BigInt(this.#sum("micros")));
     const waits = this.#waits;
     return {
-      runs: this.#runs,
-      scripted_runs: this.#scriptedRuns,
-      acceptance: this.#acceptance.ratio(),
-      first_pass: this.#firstPass.ratio(),
+      runs,
+      scripted_runs: this.#sum("scriptedRuns"),
+      ...this.verdicts(),
       landed,
-      reverts,
+      reverts: this.#ratio("reverted", "landed"),
       spent_usd: spent,
-      unknown_cost_runs: this.#unknownRuns,
+      unknown_cost_runs: unknownRuns,
       // Work that lands in the period may have been done before it, and then its cost is not known to be nothing.
-      cost_per_landed_usd: spent === null || landed === 0 || this.#runs === 0 ? null : spent / landed,
+      cost_per_landed_usd: spent === null || landed === 0 || runs === 0 ? null : spent / landed,
       waits: { count: waits.length, median_ms: median(waits), total_ms: waits.reduce((sum, ms) => sum + ms, 0) },
-      failures: [...this.#failures].map(([cause, count]) => ({ cause, count })).sort((a, b) => b.count - a.count),
+      failures: failureCause.options
+        .map((cause) => ({ cause, count: this.#sum(cause) }))
+        .filter(({ count }) => count > 0)
+        .sort((a, b) => b.count - a.count),
     };
+  }
+
+  verdicts(): Pick<Figures, "acceptance" | "first_pass"> {
+    return { acceptance: this.#ratio("accepted", "judged"), first_pass: this.#ratio("acceptedFirst", "judgedFirst") };
+  }
+
+  #sum(name: Measure): number {
+    return this.#sums.get(name) ?? 0;
+  }
+
+  #raise(name: Measure, amount: number): void {
+    this.#sums.set(name, this.#sum(name) + amount);
+  }
+
+  #ratio(part: Measure, whole: Measure): Ratio {
+    const [count, of] = [this.#sum(part), this.#sum(whole)];
+    return { count, of, rate: of === 0 ? null : count / of };
   }
 }
