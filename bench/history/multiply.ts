@@ -84,7 +84,7 @@ function signChain(database: Connection, dataDir: string, ages: number[]): void 
     );
   };
   const [finished, present] = [read(`runId IN (${RUNS})`), read("true")];
-  database.exec("DELETE FROM Proof");
+  database.exec("DELETE FROM Proof; INSERT INTO ProofText (ProofText) VALUES ('delete-all')");
   const insert = inserter(database, "Proof");
   let [seq, previous]: [number, string | null] = [0, null];
   for (const ms of [...ages, 0]) {

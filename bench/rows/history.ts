@@ -1,7 +1,9 @@
 // Every list, search and page at 100,000 runs and 1,000,000 events, against the last tenth of the same history.
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
+import path from "node:path";
 import type { Page } from "@playwright/test";
+import { DATABASE_FILE } from "@/lib/platform/db/sqlite";
 import { scratchFolder } from "@/lib/testing/repository";
 import { startServer, type TestServer } from "@/lib/testing/server";
 import { loadPage, openBrowser } from "../browser";
@@ -10,6 +12,8 @@ import { multiply, RUNS_A_DAY } from "../history/multiply";
 import { playWork } from "../history/play-work";
 import { deepCursor, listRoutes, searchRoutes } from "../history/requests";
 import { playSample } from "../sample";
+import { Database } from "../sqlite.mjs";
+import { until } from "../until";
 
 type Instance = TestServer & { days: number };
 type Pair = { large: Instance; small: Instance };
@@ -21,11 +25,21 @@ const TARGET = 0.67;
 /** Pages whose content is drawn from all of history. */
 const PAGES = ["/", "/goals", "/reviews", "/branches", "/runs", "/undo", "/audit", "/insights", "/releases/[id]"];
 
-function startOnHistory(seed: TestServer, runs: number): Promise<Instance> {
+/** At every start the server stores its totals and then indexes its proofs, in the background. */
+async function untilIndexed(dataDir: string): Promise<void> {
+  const database = new Database(path.join(dataDir, DATABASE_FILE), { readonly: true });
+  const newest = database.prepare("SELECT 1 FROM ProofText WHERE rowid = (SELECT max(seq) FROM Proof)");
+  await until("the history to be indexed", async () => newest.get() !== undefined);
+  database.close();
+}
+
+async function startOnHistory(seed: TestServer, runs: number): Promise<Instance> {
   const dataDir = scratchFolder();
   cpSync(seed.dataDir, dataDir, { recursive: true, verbatimSymlinks: true });
   multiply(dataDir, { runs, events: runs * 10 });
-  return startServer({ dataDir }).then((server) => ({ ...server, days: runs / RUNS_A_DAY }));
+  const server = await startServer({ dataDir });
+  await untilIndexed(dataDir);
+  return { ...server, days: runs / RUNS_A_DAY };
 }
 
 function getting({ url, token }: TestServer, route: string): Side {
@@ -124,8 +138,8 @@ export async function* measure(): AsyncGenerator<Comparison> {
   const lists = await checkedTrials(pair, await listRoutes(pair.small.api));
   yield await slowestOf("history/lists", [...lists, trialOf(pair, "/metrics")], heats);
   yield await slowestOf("history/searches", await checkedTrials(pair, await searchRoutes(pair.small.api)), heats);
-  yield await compare({ ...(await insightRace(pair, 30, 1)), rounds: 5 });
-  yield await compare({ ...(await insightRace(pair, 366, 10)), rounds: 1 });
+  yield await compare({ ...(await insightRace(pair, 30, 1)), rounds: 21 });
+  yield await compare({ ...(await insightRace(pair, 366, 10)), rounds: 21 });
   const pages = PAGES.map((route) => pageTrial(pair, page, addresses.get(route) ?? route));
   yield await slowestOf("history/pages", pages, [
     { keep: 2, rounds: 1 },

@@ -1,5 +1,6 @@
 import { found, ReinsError } from "@/lib/base/errors";
 import { db } from "@/lib/platform/db/connection";
+import { type Found, NOT_SEARCHED, searchProofText } from "@/lib/platform/db/proof-text";
 import type { Prisma } from "@/prisma/generated/client";
 import { proofKey } from "./proof-key";
 import {
@@ -75,18 +76,27 @@ function kindsOf({ simulation, ...query }: ProofQuery): Prisma.ProofWhereInput[]
   }));
 }
 
+/** A hash or a goal leads to its few proofs by an index of its own. */
+function searchIndex(query: ProofQuery, before: number | undefined, take: number): Found | Promise<Found> {
+  const text = searchForm(query.q ?? "");
+  if (query.goal_id !== undefined || sha256Hex.safeParse(text).success) {
+    return NOT_SEARCHED;
+  }
+  const { agent_id: agentId, outcome, verification, simulation } = query;
+  return searchProofText({ text, filter: { agentId, outcome, verification, simulation }, before, take });
+}
+
 /** The numbers come first and alone, so that an index can answer without a look at the wide rows. */
 async function newestMatches(query: ProofQuery): Promise<number[]> {
-  const seq = query.cursor ? { lt: Number(query.cursor) } : undefined;
+  const [before, take] = [query.cursor ? Number(query.cursor) : undefined, query.limit + 1];
+  const { reach, seqs } = await searchIndex(query, before, take);
+  const rest = { goalId: query.goal_id, seq: { gt: reach || undefined, lt: before } };
   const filters = query.q ? [matching(query.q, query)] : kindsOf(query);
-  const window = { orderBy: { seq: "desc" }, take: query.limit + 1, select: { seq: true } } as const;
+  const window = { orderBy: { seq: "desc" }, take, select: { seq: true } } as const;
   const matches = await Promise.all(
-    filters.map((filter) => db().proof.findMany({ ...window, where: { ...filter, goalId: query.goal_id, seq } })),
+    filters.map((filter) => db().proof.findMany({ ...window, where: { ...filter, ...rest } })),
   );
-  return matches
-    .flat()
-    .map((match) => match.seq)
-    .sort((a, b) => b - a);
+  return [...seqs, ...matches.flat().map(({ seq }) => seq)].sort((a, b) => b - a);
 }
 
 /** Newest first. */
