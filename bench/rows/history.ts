@@ -62,6 +62,20 @@ function idsIn(answer: { id?: string; items?: { id?: string; run_id?: string }[]
   return answer.items?.map(({ id, run_id }) => id ?? run_id) ?? answer.id;
 }
 
+/** The small history may end within the page, so the large one is asked for no more records than that has left. */
+async function deepTrial(
+  { large, small }: Pair,
+  route: string,
+  largeCursor: string,
+  smallCursor: string,
+): Promise<Trial> {
+  const peer = `${route}&cursor=${deepCursor(smallCursor, small.days)}`;
+  const limit = Math.max(1, (await small.api.get(peer)).items.length);
+  const reins = `${route}&cursor=${deepCursor(largeCursor, large.days)}&limit=${limit}`;
+  assert.equal((await large.api.get(reins)).items.length, limit, reins);
+  return { name: reins, reins: getting(large, `/v1${reins}`), peer: getting(small, `/v1${peer}&limit=${limit}`) };
+}
+
 /** The two histories end alike, so each read must find the same records in both. A list is also read far into its past. */
 async function checkedTrials(pair: Pair, routes: string[]): Promise<Trial[]> {
   const trials: Trial[] = [];
@@ -71,10 +85,7 @@ async function checkedTrials(pair: Pair, routes: string[]): Promise<Trial[]> {
     assert.deepEqual(large.unreadable ?? [], [], route);
     trials.push(trialOf(pair, `/v1${route}`));
     if (large.next_cursor && /\?[^&]*$/.test(route) && !route.includes("since=") && !route.includes("before=")) {
-      const reins = `${route}&cursor=${deepCursor(large.next_cursor, pair.large.days)}`;
-      const peer = `${route}&cursor=${deepCursor(small.next_cursor, pair.small.days)}`;
-      assert.notDeepEqual(idsIn(await pair.large.api.get(reins)), [], reins);
-      trials.push({ name: reins, reins: getting(pair.large, `/v1${reins}`), peer: getting(pair.small, `/v1${peer}`) });
+      trials.push(await deepTrial(pair, route, large.next_cursor, small.next_cursor));
     }
   }
   return trials;
