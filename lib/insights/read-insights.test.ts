@@ -1,4 +1,3 @@
-import * as fc from "fast-check";
 import { ulid } from "ulid";
 import { expect, test } from "vitest";
 import { DAY_MS } from "@/lib/base/time-units";
@@ -21,7 +20,6 @@ import {
 } from "@/lib/testing/runtime";
 import { dayOf, madeIn, periodOf } from "./period";
 import { storeTotals } from "./stored-totals";
-import { Tally } from "./tally";
 
 withRuntime();
 
@@ -145,6 +143,22 @@ test("an unknown cost is never zero, in a group, the total or a day", async () =
   expect(days.map(({ spent_usd }) => spent_usd)).toContain(null);
 });
 
+test("removing the sample takes its verdicts out of a stored day, and leaves its runs", async () => {
+  const before = (await reins.insights.get({})).total;
+  await reins.sample.load();
+  await quiet();
+  const [pending] = (await reins.proposals.list({ project_id: "sample", status: "pending" })).items;
+  await reins.proposals.reject({ ...named(pending), notes: "Reviewed." });
+  await quiet();
+  await endDay();
+  expect((await reins.insights.get({})).total.acceptance.of).toBeGreaterThan(before.acceptance.of);
+
+  await reins.sample.remove();
+  const { total } = await reins.insights.get({});
+  expect(total).toMatchObject({ acceptance: before.acceptance, waits: before.waits });
+  expect(total.runs).toBeGreaterThan(before.runs);
+});
+
 test("a period reads each of its own rows once, and none from the day before or after", async () => {
   const period = periodOf(2, "2024-03-01");
   const idAt = (ms) => `note_${ulid(ms).toLowerCase()}`;
@@ -159,18 +173,4 @@ test("a period reads each of its own rows once, and none from the day before or 
   }
   expect(read).toEqual(inside.toSorted());
   expect(period.days.map(dayOf)).toEqual(["2024-02-29", "2024-03-01"]);
-});
-
-test("at least half of the waits lie on each side of the median", async () => {
-  await fc.assert(
-    fc.property(fc.array(fc.nat(), { minLength: 1 }), (waits) => {
-      const tally = new Tally();
-      for (const ms of waits) {
-        tally.add({ kind: "wait", ms });
-      }
-      const { median_ms } = tally.figures().waits;
-      expect(2 * waits.filter((ms) => ms <= median_ms).length).toBeGreaterThanOrEqual(waits.length);
-      expect(2 * waits.filter((ms) => ms >= median_ms).length).toBeGreaterThanOrEqual(waits.length);
-    }),
-  );
 });

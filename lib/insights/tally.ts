@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { toMicros, toUsd } from "@/lib/base/money";
+import { median } from "./median";
 import { type FailureCause, type Figures, failureCause, type Ratio } from "./schema";
 
 /** One thing that happened, and counts for each group that had a hand in it. */
@@ -29,13 +30,6 @@ export const counts = z.object({ sums: z.array(z.tuple([measure, z.number()])), 
 
 type Measure = z.infer<typeof measure>;
 export type Counts = z.infer<typeof counts>;
-
-function median(values: number[]): number | null {
-  const sorted = new Float64Array(values).sort();
-  const middle = (sorted.length - 1) / 2;
-  const [low, high] = [sorted[Math.floor(middle)], sorted[Math.ceil(middle)]];
-  return low === undefined || high === undefined ? null : (low + high) / 2;
-}
 
 /** The running totals of one group, one day, or the whole period. */
 export class Tally {
