@@ -2,6 +2,7 @@ import { prepareAccess } from "@/lib/access/prepare-access";
 import { messageOf } from "@/lib/base/errors";
 import { startRuntime, stopRuntime } from "@/lib/coordinator/runtime";
 import { notifier } from "@/lib/inbox/notifications/notifier";
+import { indexer } from "@/lib/insights/indexer";
 import { config } from "@/lib/platform/config";
 import { sandboxStatus } from "@/lib/platform/process/sandbox";
 import { launch } from "./launch";
@@ -11,7 +12,7 @@ import { work } from "./work";
 async function start(): Promise<void> {
   const { url, publicUrl, host, port, dataDir } = config();
   await startRuntime({
-    duty: notifier(),
+    duties: [notifier(), indexer()],
     leaseLost: () => fail("Another server has taken over this database, from another data folder."),
   });
   const { setupLink } = await prepareAccess();

@@ -25,9 +25,9 @@ import { keepHouse } from "./housekeeping";
 /** Work for the keeper from a folder that comes after this one. `keep` ends soon after `stop` aborts, and never rejects. */
 export type Duty = { handlers: JobHandler[]; keep(stop: AbortSignal): Promise<void> };
 
-export type RuntimeOptions = { role?: ProcessRole; leaseLost?: () => void; duty?: Duty };
+export type RuntimeOptions = { role?: ProcessRole; leaseLost?: () => void; duties?: Duty[] };
 
-const state = singleton<{ jobs?: JobRunner; member?: Member; keeping?: Promise<void> }>("runtime", () => {
+const state = singleton<{ jobs?: JobRunner; member?: Member; keeping?: Promise<unknown> }>("runtime", () => {
   peers.on("message", learnNewSecrets);
   return {};
 });
@@ -36,18 +36,18 @@ const state = singleton<{ jobs?: JobRunner; member?: Member; keeping?: Promise<v
 export async function startRuntime({
   role = "server",
   leaseLost = () => {},
-  duty,
+  duties = [],
 }: RuntimeOptions = {}): Promise<void> {
   await openDatabase(role);
   try {
-    await takeUpWork(role, leaseLost, duty);
+    await takeUpWork(role, leaseLost, duties);
   } catch (error) {
     await stopRuntime();
     throw error;
   }
 }
 
-async function takeUpWork(role: ProcessRole, leaseLost: () => void, duty?: Duty): Promise<void> {
+async function takeUpWork(role: ProcessRole, leaseLost: () => void, duties: Duty[]): Promise<void> {
   const shared = cluster();
   if (shared) {
     await checkIdentity(role);
@@ -55,18 +55,18 @@ async function takeUpWork(role: ProcessRole, leaseLost: () => void, duty?: Duty)
   await prepareProofKey();
   await rememberSecrets();
   draining.now = false;
-  const jobs = new JobRunner([...jobHandlers(), ...(duty?.handlers ?? [])]);
+  const jobs = new JobRunner([...jobHandlers(), ...duties.flatMap(({ handlers }) => handlers)]);
   if (shared) {
     const { Member } = await import("@/lib/platform/cluster/member");
-    state.member = new Member(shared, { jobs, leaseLost, takeOver: () => takeOver(role, jobs, duty) });
+    state.member = new Member(shared, { jobs, leaseLost, takeOver: () => takeOver(role, jobs, duties) });
     await state.member.join();
   } else {
-    await takeOver(role, jobs, duty);
+    await takeOver(role, jobs, duties);
   }
   state.jobs = jobs;
 }
 
-async function takeOver(role: ProcessRole, jobs: JobRunner, duty?: Duty): Promise<void> {
+async function takeOver(role: ProcessRole, jobs: JobRunner, duties: Duty[]): Promise<void> {
   await reclaimWorkspaces();
   await tidyHomes();
   if (role === "worker") {
@@ -75,7 +75,7 @@ async function takeOver(role: ProcessRole, jobs: JobRunner, duty?: Duty): Promis
     await giveUpOnSentWrites();
     await jobs.start();
     void keepHouse(jobs.stopping);
-    state.keeping = duty?.keep(jobs.stopping);
+    state.keeping = Promise.all(duties.map(({ keep }) => keep(jobs.stopping)));
   }
 }
 

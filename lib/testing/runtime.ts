@@ -42,7 +42,7 @@ export function reinsAs(actor: Actor): Client {
 export function withRuntime(): void {
   beforeAll(async () => {
     models = await startModelServer((request) => scripts.get(request.model)?.(request) ?? { status: 404 });
-    await startRuntime({ duty: notifier() });
+    await startRuntime({ duties: [notifier()] });
     admin = await createActor("admin");
   });
   afterAll(async () => {
@@ -53,7 +53,7 @@ export function withRuntime(): void {
 
 export async function restartRuntime(): Promise<void> {
   await stopRuntime();
-  await startRuntime({ duty: notifier() });
+  await startRuntime({ duties: [notifier()] });
 }
 
 export type TestAgent = { id: string; requests(): SeenRequest[] };
