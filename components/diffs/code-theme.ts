@@ -1,6 +1,4 @@
-import { getFiletypeFromFileName, preloadHighlighter, registerCustomCSSVariableTheme } from "@pierre/diffs";
-import { use } from "react";
-import { lexerReady } from "./lexers";
+import { registerCustomCSSVariableTheme } from "@pierre/diffs";
 
 const THEME = "reins";
 
@@ -45,11 +43,3 @@ const STYLES = `
 `;
 
 export const highlighting = { theme: THEME, preferredHighlighter: "highlights", unsafeCSS: STYLES } as const;
-
-const themeReady = preloadHighlighter({ themes: [THEME], langs: [], preferredHighlighter: "highlights" });
-
-/** Suspends until a file can be drawn. Before that a diff has no height, and a list would take that for room to fill. */
-export function useHighlighter(path: string): void {
-  use(lexerReady(getFiletypeFromFileName(path)));
-  use(themeReady);
-}

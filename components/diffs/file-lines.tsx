@@ -1,19 +1,17 @@
 "use client";
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { lazy, type ReactNode, Suspense, useEffect } from "react";
+import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { api, client } from "@/components/api/client";
 import { describeFailure } from "@/components/api/failure";
+import { useLoaded } from "@/components/api/use-loaded";
 import { Query } from "@/components/ui/query";
 import { type CommitRange, USUAL_CONTEXT, WHOLE_FILE } from "@/lib/proposals/diffs/schema";
 import type { ChangedFile } from "@/lib/proposals/schema";
 import { whyNoLines } from "./describe-file";
 import type { Reviewing } from "./reviewing";
 import type { Layout } from "./use-layout";
-
-const loadPatchView = (): Promise<typeof import("./patch-view")> => import("./patch-view");
-const PatchView = lazy(loadPatchView);
 
 const LINE_PX = 20;
 const CONTEXT_PX = 180;
@@ -39,9 +37,7 @@ export function FileLines({ range, file, layout, whole, onNeedWhole, review }: F
   const query = useQuery(
     api.projects.diff.queryOptions({ input, placeholderData: keepPreviousData, meta: { immutable: true } }),
   );
-
-  // The renderer loads while the patch does, and not after it.
-  useEffect(() => void loadPatchView(), []);
+  const renderer = useLoaded("diff", () => import("./patch-view"));
 
   async function readWholeFile(): Promise<string> {
     try {
@@ -53,7 +49,7 @@ export function FileLines({ range, file, layout, whole, onNeedWhole, review }: F
   }
 
   const placeholder = <div role="status" aria-label="Loading" style={{ height: likelyHeight(file) }} />;
-  if (query.isPending) {
+  if (query.isPending || renderer.isPending) {
     return placeholder;
   }
   return (
@@ -62,18 +58,21 @@ export function FileLines({ range, file, layout, whole, onNeedWhole, review }: F
         patch.patch === "" ? (
           <p className="px-3 py-2.5 text-muted">{whyNoLines(patch)}</p>
         ) : (
-          <Suspense fallback={placeholder}>
-            <PatchView
-              key={patch.patch.length}
-              path={file.path}
-              patch={patch.patch}
-              only={onlySides[file.status]}
-              layout={layout}
-              readWholeFile={readWholeFile}
-              onHiddenThread={onNeedWhole}
-              review={review}
-            />
-          </Suspense>
+          <Query of={renderer}>
+            {({ default: PatchView }) => (
+              <PatchView
+                key={patch.patch.length}
+                path={file.path}
+                patch={patch.patch}
+                only={onlySides[file.status]}
+                layout={layout}
+                readWholeFile={readWholeFile}
+                onHiddenThread={onNeedWhole}
+                review={review}
+                placeholder={placeholder}
+              />
+            )}
+          </Query>
         )
       }
     </Query>

@@ -1,12 +1,12 @@
 import { getFiletypeFromFileName } from "@pierre/diffs";
 import { expect, it } from "vitest";
-import { codeToTokens, isSupportedLanguage, lexerReady } from "./lexers";
+import { codeToTokens, isSupportedLanguage, loadLexer } from "./lexers";
 
 const theme = { name: "test", appearance: "light", style: { syntax: { string: "#00ff00" } } };
 
 async function coloursOf(file, code) {
   const lang = getFiletypeFromFileName(file);
-  await lexerReady(lang);
+  await loadLexer(lang);
   return codeToTokens(code, { lang, theme }).tokens.flatMap((line) => line.map(({ color }) => color?.toLowerCase()));
 }
 

@@ -36,7 +36,6 @@ const commonLexers: [names: string[], load: () => Promise<{ default: Language }>
 
 const PLAIN = "text";
 
-const loading = new Map<string, Promise<void>>();
 const highlighters = new Map<string, RegisteredHighlighter>();
 
 async function lexersFor(language: string): Promise<readonly Language[]> {
@@ -47,18 +46,11 @@ async function lexersFor(language: string): Promise<readonly Language[]> {
   return common ? [(await common[1]()).default] : (await import("@pierre/highlights/langs")).langs;
 }
 
-async function load(language: string): Promise<void> {
+export async function loadLexer(language: string): Promise<void> {
   const highlighter = await createHighlighter({ langs: await lexersFor(language), themes: [] });
   for (const name of highlighter.getLoadedLanguages()) {
-    highlighters.set(name, highlighters.get(name) ?? highlighter);
+    highlighters.set(name, highlighter);
   }
-}
-
-/** The same promise at each call, as `use` needs. */
-export function lexerReady(language: string): Promise<void> {
-  const ready = loading.get(language) ?? load(language);
-  loading.set(language, ready);
-  return ready;
 }
 
 export function isSupportedLanguage(language: string): boolean {

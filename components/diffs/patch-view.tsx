@@ -2,8 +2,9 @@ import { type DiffLineAnnotation, type FileDiffMetadata, processFile, Virtualize
 import { FileDiff, type FileDiffOptions, useStableCallback, VirtualizerContext } from "@pierre/diffs/react";
 import { Plus } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { highlighting, useHighlighter } from "./code-theme";
+import { highlighting } from "./code-theme";
 import { LARGE_DIFF_LINES } from "./describe-file";
+import { Highlighted } from "./highlighted";
 import type { Line, Reviewing } from "./reviewing";
 import type { Layout } from "./use-layout";
 import { visiblePatch } from "./visible-text";
@@ -18,6 +19,7 @@ export type PatchViewProps = {
   readWholeFile?: () => Promise<string>;
   onHiddenThread?: () => void;
   review?: Reviewing | undefined;
+  placeholder?: ReactNode;
 };
 
 export const HIGHLIGHTED_LINES = 10_000;
@@ -62,8 +64,7 @@ export function NearWindow({ children }: { children: ReactNode }): ReactNode {
 }
 
 export default function PatchView(props: PatchViewProps): ReactNode {
-  const { path, patch, only, layout, readWholeFile, onHiddenThread, review } = props;
-  useHighlighter(path);
+  const { path, patch, only, layout, readWholeFile, onHiddenThread, review, placeholder } = props;
   const diff = useMemo(() => parse(path, patch, only), [path, patch, only]);
   const threads = review?.threads.get(path) ?? NO_LINES;
   const annotations = useMemo(() => threads.map(toAnnotation), [threads]);
@@ -134,5 +135,9 @@ export default function PatchView(props: PatchViewProps): ReactNode {
       )}
     />
   );
-  return diff.unifiedLineCount > LARGE_DIFF_LINES ? <NearWindow>{view}</NearWindow> : view;
+  return (
+    <Highlighted path={path} placeholder={placeholder}>
+      {diff.unifiedLineCount > LARGE_DIFF_LINES ? <NearWindow>{view}</NearWindow> : view}
+    </Highlighted>
+  );
 }

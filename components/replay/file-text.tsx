@@ -1,7 +1,8 @@
 import { File } from "@pierre/diffs/react";
 import { type ReactNode, useMemo } from "react";
-import { highlighting, useHighlighter } from "@/components/diffs/code-theme";
+import { highlighting } from "@/components/diffs/code-theme";
 import { LARGE_DIFF_LINES } from "@/components/diffs/describe-file";
+import { Highlighted } from "@/components/diffs/highlighted";
 import { HIGHLIGHTED_LINES, NearWindow } from "@/components/diffs/patch-view";
 import { visibleLines } from "@/components/diffs/visible-text";
 
@@ -13,8 +14,8 @@ const options = {
 } as const;
 
 export default function FileText({ path, text }: { path: string; text: string }): ReactNode {
-  useHighlighter(path);
   const file = useMemo(() => ({ name: path, contents: visibleLines(text.replaceAll("\r\n", "\n")) }), [path, text]);
   const view = <File file={file} options={options} />;
-  return text.split("\n", LARGE_DIFF_LINES).length === LARGE_DIFF_LINES ? <NearWindow>{view}</NearWindow> : view;
+  const isLarge = text.split("\n", LARGE_DIFF_LINES).length === LARGE_DIFF_LINES;
+  return <Highlighted path={path}>{isLarge ? <NearWindow>{view}</NearWindow> : view}</Highlighted>;
 }

@@ -3,7 +3,9 @@
 import { PanelRightClose, PanelRightOpen } from "lucide-react";
 import dynamic from "next/dynamic";
 import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
+import { useLoaded } from "@/components/api/use-loaded";
 import { Button } from "@/components/ui/button";
+import { Query } from "@/components/ui/query";
 import { Segmented } from "@/components/ui/segmented";
 import { useUrlChoice } from "@/components/ui/use-url-state";
 import { useWide } from "@/components/ui/use-wide";
@@ -12,6 +14,7 @@ import { useUnits } from "../units";
 import { matches } from "./describe-node";
 import { walk } from "./nodes";
 import { Toolbar } from "./toolbar";
+import type { TreeCanvasProps } from "./tree-canvas";
 import { TreeList } from "./tree-list";
 import { useFolding } from "./use-folding";
 
@@ -19,7 +22,11 @@ function Blank(): ReactNode {
   return <div className="h-52 bg-subtle" />;
 }
 
-const TreeCanvas = dynamic(() => import("./tree-canvas"), { ssr: false, loading: Blank });
+function TreeCanvas(props: TreeCanvasProps): ReactNode {
+  const canvas = useLoaded("tree", () => import("./tree-canvas"));
+  return canvas.isPending ? <Blank /> : <Query of={canvas}>{({ default: Canvas }) => <Canvas {...props} />}</Query>;
+}
+
 const UnitGraph = dynamic(() => import("../graph/unit-graph"), { ssr: false, loading: Blank });
 
 const views = [

@@ -16,7 +16,10 @@ import { ancestorsOf, isFork, type TreeNode, walk } from "./nodes";
 import { canCollapse, type Folding } from "./use-folding";
 import { useKeys } from "./use-keys";
 
-type TreeCanvasProps = { folding: Folding /** Null while nothing is searched for. */; found: Set<TreeNode> | null };
+export type TreeCanvasProps = {
+  folding: Folding /** Null while nothing is searched for. */;
+  found: Set<TreeNode> | null;
+};
 
 type Line = Edge<{ path: string; look: string }>;
 
