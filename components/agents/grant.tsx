@@ -110,6 +110,12 @@ function SavedGrant({ id, preset }: Omit<GrantProps, "grant">): ReactNode {
       <Query of={query}>
         {(granted) => (
           <>
+            {granted.credentials_lost && (
+              <Callout tone="attention">
+                Its credentials no longer match keys/master.key. Restore that file, or edit the grant and enter them
+                again. Saving the grant drops the old ones.
+              </Callout>
+            )}
             {preset && isEmpty(granted) && (
               <Callout tone="attention">
                 {preset.name} cannot reach a model until an admin grants it a key and a host.
