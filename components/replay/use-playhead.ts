@@ -17,7 +17,8 @@ export function usePlayhead(steps: { id: string }[]): Playhead {
 
   useEffect(() => {
     if (passing === linked) {
-      setPassing(undefined);
+      // A move may have come between the render and this effect.
+      setPassing((latest) => (latest === linked ? undefined : latest));
     } else if (passing !== undefined) {
       const timer = setTimeout(() => link(passing), REST_MS);
       return () => clearTimeout(timer);
