@@ -20,6 +20,9 @@ const MB = 1024 * KB;
 const ROUNDS = 3;
 const IDLE_MS = 10_000;
 
+/** For about half a minute after work, the process is still collecting its garbage. */
+const SETTLE_MS = 40_000;
+
 function show(title: string, table: Table): void {
   console.log(title);
   console.table(
@@ -51,7 +54,8 @@ async function timeToFirstAnswer(dataDir: string): Promise<number> {
 }
 
 async function idleUse(server: TestServer): Promise<Table> {
-  const before = await usageOf(server, { collected: true });
+  await sleep(SETTLE_MS);
+  const before = await usageOf(server);
   await sleep(IDLE_MS);
   const after = await usageOf(server);
   return {
