@@ -1,18 +1,18 @@
 import { type Components, toJsxRuntime } from "hast-util-to-jsx-runtime";
-import { type ReactNode, useMemo } from "react";
+import { createContext, type ReactNode, use, useMemo } from "react";
 import { Fragment, jsx, jsxs } from "react/jsx-runtime";
-import remarkGfm from "remark-gfm";
-import remarkParse from "remark-parse";
-import remarkRehype from "remark-rehype";
-import { unified } from "unified";
+import { markdownTree } from "./markdown-tree";
+
+/** A linked image would be a link within a link, and take the press that was meant for the outer one. */
+const InLink = createContext(false);
 
 function OutsideLink({ href, children }: { href?: unknown; children?: ReactNode }): ReactNode {
-  if (typeof href !== "string" || !/^(https?:\/\/|mailto:)/i.test(href)) {
+  if (use(InLink) || typeof href !== "string" || !/^(https?:\/\/|mailto:)/i.test(href)) {
     return children;
   }
   return (
     <a href={href} title={href} target="_blank" rel="noreferrer" className="link">
-      {children}
+      <InLink value>{children}</InLink>
     </a>
   );
 }
@@ -23,15 +23,11 @@ const components: Partial<Components> = {
   img: ({ src, alt }) => <OutsideLink href={src}>{alt || "Image"}</OutsideLink>,
 };
 
-/** The parser knows no HTML, so markup in the text stays text. */
-const markdown = unified()
-  .data("micromarkExtensions", [{ disable: { null: ["htmlFlow", "htmlText"] } }])
-  .use(remarkParse)
-  .use(remarkGfm)
-  .use(remarkRehype);
-
 /** Bare elements, which the `markdown` class styles. */
 export default function RenderedMarkdown({ children }: { children: string }): ReactNode {
-  const tree = useMemo(() => markdown.runSync(markdown.parse(children)), [children]);
+  const tree = useMemo(() => markdownTree(children), [children]);
+  if (!tree) {
+    return <p className="markdown whitespace-pre-wrap">{children}</p>;
+  }
   return <div className="markdown space-y-3">{toJsxRuntime(tree, { Fragment, jsx, jsxs, components })}</div>;
 }

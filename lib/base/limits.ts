@@ -39,6 +39,7 @@ export const limits = {
   mcpIdleMs: 15 * MINUTE_MS,
   searchMs: 30_000,
   reviewDiffChars: 100_000,
+  markdownMarks: 1500,
   diffFileBytes: 5 * MB,
   commandMs: 10 * MINUTE_MS,
   setupMs: 20 * MINUTE_MS,
