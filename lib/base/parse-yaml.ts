@@ -196,6 +196,9 @@ function scalar({ value, source, type, comment, range }: Scalar.Parsed, expansio
   if (type === "PLAIN" && typeof value === "string" && /^\w/.test(comment ?? "")) {
     doubts.push({ offset, message: `From the # on, this line is a comment. ${QUOTE_IT}` });
   }
+  if (type === "PLAIN" && /^(“[^“”]*”|‘[^‘’]*’)$/.test(source)) {
+    doubts.push({ offset, message: 'Curly quotes are part of the text. To quote it, use straight ones (")' });
+  }
   // JSON has no `.inf` or `.nan`, so they stay as they are spelled.
   const isJson = typeof value !== "number" || Number.isFinite(value);
   return { kind: "scalar", offset, value: isJson ? value : source, spelling: source };

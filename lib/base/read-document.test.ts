@@ -106,6 +106,14 @@ describe("a warning", () => {
     ]);
     expect(read("first:\n  name: Fixes # a note\n#another").warnings).toEqual([]);
   });
+
+  test("says when curly quotes become part of a text", () => {
+    expect(read("first:\n  name: “I sent the email”").warnings).toEqual([
+      { line: 2, message: expect.stringContaining("Curly quotes") },
+    ]);
+    expect(read("first:\n  name: “Yes” or “no”").warnings).toEqual([]);
+    expect(read('first:\n  name: "“Yes”"').warnings).toEqual([]);
+  });
 });
 
 describe("hostile text", () => {
