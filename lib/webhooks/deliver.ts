@@ -4,7 +4,7 @@ import { db } from "@/lib/platform/db/connection";
 import { type Tx, transact } from "@/lib/platform/db/transact";
 import { guardedFetch, isRequestFailure } from "@/lib/platform/http/guarded-fetch";
 import { enqueue, jobKind } from "@/lib/platform/jobs/enqueue";
-import { unseal } from "@/lib/platform/secrets";
+import { canUnseal, unseal } from "@/lib/platform/secrets";
 import type { Delivery, Webhook } from "@/prisma/generated/client";
 import { signedHeaders } from "./signing";
 
@@ -55,6 +55,10 @@ async function send(
   { messageId, body }: Delivery,
   signal: AbortSignal,
 ): Promise<{ ok: boolean; result: string }> {
+  if (!canUnseal(secret)) {
+    const result = "Its secret no longer matches keys/master.key. Restore that file, or replace the webhook.";
+    return { ok: false, result };
+  }
   const post = guardedFetch({ allowPrivateHost, timeoutMs: limits.webhookRequestMs, maxBytes: limits.requestBytes });
   const headers = { "content-type": "application/json", ...signedHeaders(unseal(secret), messageId, body) };
   try {

@@ -93,3 +93,11 @@ it("reaches no private address unless it was allowed to", async () => {
   expect(await until(async () => (await newest()).result)).toContain("allow_private_host");
   expect(requests).toEqual([]);
 });
+
+it("sends nothing once its secret no longer decrypts, and says so on the delivery", async () => {
+  const { id, requests, newest } = await receive();
+  await transact((tx) => tx.webhook.update({ where: { id }, data: { secret: Buffer.alloc(64).toString("base64") } }));
+  await reins.webhooks.ping({ id });
+  expect(await until(async () => (await newest()).result)).toContain("master.key");
+  expect(requests).toEqual([]);
+});
