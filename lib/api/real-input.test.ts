@@ -67,6 +67,12 @@ describe.each(["REST", "MCP"])("over %s", (way) => {
     ]);
   });
 
+  test("a duration that could mean two things is refused with both", async () => {
+    const typed = '"tasks": [{"id": "a", "agent_id": "coder", "prompt": "A", "budget": {"max_duration_ms": "2M"}}]';
+    const answer = await createGoal[way](goalWith(typed));
+    expect(JSON.stringify(answer)).toContain("max_duration_ms: M could mean minutes or millions");
+  });
+
   test("a fork's model keeps its digits", async () => {
     const forks = '[{"agent_id": "coder", "llm": {"model": 4.10}}, {"agent_id": "coder", "llm": {"model": 4.0}}]';
     const { draft } = await createGoal[way](goalWith(`"experiment": {"strategy": "Multi_Model", "forks": ${forks}}`));

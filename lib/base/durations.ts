@@ -39,7 +39,17 @@ export function spellDuration(ms: number): string {
   return text || "0s";
 }
 
-export const durationMs = z.int().min(1).max(LONGEST_DURATION_MS);
+/** Where milliseconds are due, `2M` could be two million of them. */
+export function mayBeMillions(given: unknown): boolean {
+  return typeof given === "string" && /\d\s*M$/.test(given.trim());
+}
+
+const MINUTES_OR_MILLIONS = "M could mean minutes or millions. Give milliseconds, such as 120000";
+
+export const durationMs = z
+  .int({ error: ({ input }) => (mayBeMillions(input) ? MINUTES_OR_MILLIONS : undefined) })
+  .min(1)
+  .max(LONGEST_DURATION_MS);
 
 /** A duration as people write it, respelled so that equal durations are equal text. */
 export const duration = z.string().transform((text, context) => {

@@ -1,6 +1,6 @@
 // Where a schema leaves a value one meaning, that meaning is taken.
 import type { z } from "zod";
-import { parseDuration } from "./durations";
+import { mayBeMillions, parseDuration } from "./durations";
 import { plainValue, type Written, writtenAt } from "./written";
 
 export type Path = readonly PropertyKey[];
@@ -91,9 +91,8 @@ function meaning(issue: Issue, given: unknown, written: Written): unknown {
   return choicesOf(issue).find((choice) => choice === word.toLowerCase());
 }
 
-/** Where milliseconds are due, `2M` could be two million of them. */
 function inNamedUnit(word: string, field: string): number | undefined {
   const [, unit] = NAMED_UNITS.find(([ending]) => field.endsWith(ending)) ?? [];
-  const ms = unit === 1 && /\d\s*M$/.test(word) ? null : parseDuration(word);
+  const ms = unit === 1 && mayBeMillions(word) ? null : parseDuration(word);
   return unit === undefined || ms === null ? undefined : ms / unit;
 }
